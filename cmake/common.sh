@@ -1,0 +1,63 @@
+# shellcheck shell=bash
+# Shared by the project's scripts: where things live, messages, and system packages.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# shellcheck disable=SC2034
+cache=${ML_ANI_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/ml-ani}
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(env -u OMP_NUM_THREADS nproc)}
+
+# The exit status of a script whose download is out of reach, and of a test suite that cannot run.
+# shellcheck disable=SC2034
+unavailable=77
+
+say() { printf '%s\n' "$*" >&2; }
+die() { say "error: $*"; exit 1; }
+
+# lock NAME: holds a lock until the calling shell ends, since checkouts share the cache.
+lock() {
+  local descriptor
+  mkdir -p "$cache/locks"
+  exec {descriptor}>"$cache/locks/$1"
+  flock -n "$descriptor" || { say "Waiting for another run that is preparing $1"; flock "$descriptor"; }
+}
+
+# need_packages NAME...: installs the missing Debian packages, or says how to.
+need_packages() {
+  command -v dpkg-query >/dev/null || return 0  # elsewhere, CMake names what it misses
+  local name missing=() as_root=()
+  for name; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$name" 2>/dev/null) == installed* ]] || missing+=("$name")
+  done
+  ((${#missing[@]})) || return 0
+  if (($(id -u))); then
+    sudo -n true 2>/dev/null || die "system packages are missing. Install them with
+  sudo apt-get install ${missing[*]}
+or, if you have them from elsewhere, set ML_ANI_HAVE_PACKAGES=1"
+    as_root=(sudo)
+  fi
+  say "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get -qq update >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" >&2
+}
+[[ -z ${ML_ANI_HAVE_PACKAGES:-} ]] || need_packages() { :; }
+
+need_build_packages() {
+  need_packages g++ cmake ninja-build ccache curl ca-certificates xz-utils libopenmpi-dev openmpi-bin \
+    libhwy-dev nlohmann-json3-dev libbz2-dev zlib1g-dev
+}
+
+build_folder() { [[ $1 == default ]] && echo "$root/build" || echo "$root/build-$1"; }
+settings() { env | grep -E '^ML_ANI_(LAMMPS|CUDA|CACHE)' | sort || true; }
+
+# configure PRESET
+configure() {
+  cmake -S "$root" --preset "$1" --log-level NOTICE >&2 && settings >"$(build_folder "$1")/settings"
+}
+
+# build PRESET [TARGET...]: configures the preset if it is new or its environment changed, and builds.
+build() {
+  local folder
+  folder=$(build_folder "$1")
+  settings | cmp -s - "$folder/settings" || configure "$1" || return
+  CMAKE_BUILD_PARALLEL_LEVEL=$jobs cmake --build "$folder" ${2:+--target} "${@:2}" >&2
+}
