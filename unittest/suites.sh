@@ -27,6 +27,14 @@ skip() {
   record skipped "$1: $2"
 }
 
+# fetch_or_skip NAME COMMAND...: prints what the command does, or nothing if its download is out of reach.
+fetch_or_skip() {
+  local status=0
+  "${@:2}" || status=$?
+  ((status == unavailable)) || return $status
+  skip "$1" "it cannot be downloaded on this machine"
+}
+
 # check NAME COMMAND...: one test, which passes if the command does. Its output is shown if it fails.
 check() {
   local name=$1 output

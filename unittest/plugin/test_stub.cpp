@@ -1,0 +1,60 @@
+// The stub in a real LAMMPS that it was, or was not, built for.
+
+#include <gmock/gmock.h>
+
+#include <cstdio>
+#include <filesystem>
+#include <string>
+
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+const std::filesystem::path kStubs = ANI_STUBS;
+constexpr const char* kOpened = "the library was opened";
+
+// LAMMPS's output. It must end normally.
+std::string load(const std::filesystem::path& stub) {
+  const std::string command = "echo 'plugin load \"" + stub.string() + "\"' | '" ANI_LMP "' -log none 2>&1";
+  FILE* pipe = popen(command.c_str(), "r");
+  std::string output;
+  for (int c = std::fgetc(pipe); c != EOF; c = std::fgetc(pipe)) output += static_cast<char>(c);
+  EXPECT_EQ(pclose(pipe), 0) << output;
+  return output;
+}
+
+auto RefusesWith(const std::string& difference) {
+  return AllOf(HasSubstr("built for another LAMMPS"), HasSubstr(difference), Not(HasSubstr(kOpened)));
+}
+
+TEST(Stub, OpensItsLibraryInTheRightHost) {
+  EXPECT_THAT(load(kStubs / "matching.so"), AllOf(HasSubstr(kOpened), Not(HasSubstr("WARNING"))));
+}
+
+TEST(Stub, NamesAnotherVersion) {
+  EXPECT_THAT(load(kStubs / "other_version.so"), RefusesWith("version: built for 1 Jan 2020, but"));
+}
+
+TEST(Stub, NamesOtherIntegerSizes) {
+  EXPECT_THAT(load(kStubs / "other_sizes.so"), RefusesWith("built for bigbig, but this LAMMPS has smallbig"));
+}
+
+TEST(Stub, NamesAnotherMpi) {
+  EXPECT_THAT(load(kStubs / "other_mpi.so"), RefusesWith("MPI: built for no MPI"));
+}
+
+TEST(Stub, NamesAnotherKokkos) {
+  EXPECT_THAT(load(kStubs / "other_kokkos.so"),
+              AllOf(RefusesWith("back end: built for hip"), HasSubstr("precision: built for mixed")));
+}
+
+TEST(Stub, NamesAMissingLibrary) {
+  std::filesystem::create_directories(kStubs / "alone");
+  std::filesystem::copy(kStubs / "matching.so", kStubs / "alone",
+                        std::filesystem::copy_options::overwrite_existing);
+  EXPECT_THAT(load(kStubs / "alone/matching.so"), HasSubstr("libreporting_library.so: cannot open"));
+}
+
+}  // namespace
