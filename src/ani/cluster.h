@@ -1,0 +1,43 @@
+// Small systems held on the host, for checks and tests that have no LAMMPS to build their lists.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "ani/engine.h"
+#include "ani/vec3.h"
+
+namespace ani {
+
+// Atoms with a full neighbor list. The first `owned` are centres; the rest are ghosts.
+class Cluster {
+ public:
+  // Each atom's type is its index in `element_of_type`. The list reaches `list_cutoff`.
+  Cluster(const std::vector<Vec3<double>>& positions, std::vector<int> types,
+          std::vector<int> element_of_type, int owned, double list_cutoff);
+
+  // Borrows from this cluster.
+  Neighborhood neighborhood() const;
+
+ private:
+  std::vector<double> positions_;  // [atom][3]
+  std::vector<int> types_, element_of_type_, centres_, counts_;
+  std::vector<int> table_;  // [centre][slot]
+  int slots_ = 0;
+  std::int64_t serial_;  // tells an engine that this is another list than the last
+};
+
+// Results that own their arrays. Those not requested are empty.
+struct Evaluation {
+  double energy = 0;
+  std::array<double, 6> virial{};
+  std::vector<double> member_energies, forces, atom_energies, atom_virials, centroid_virials;
+  Status status;
+};
+
+Evaluation evaluate(Engine& engine, const Neighborhood& atoms, const Request& request);
+
+Request request_everything(int first_member, int member_count);
+
+}  // namespace ani

@@ -1,0 +1,42 @@
+#include "ani/engine.h"
+
+#include "ani/error.h"
+
+namespace ani {
+
+void Status::mark_bad(int centre) {
+  if (!bad_atom || centre < *bad_atom) bad_atom = centre;
+}
+
+void Status::mark_collapsed(int centre, int neighbor) {
+  const std::array<int, 2> pair{centre, neighbor};
+  if (!collapsed_pair || pair < *collapsed_pair) collapsed_pair = pair;
+}
+
+void Status::merge(const Status& other) {
+  if (other.bad_atom) mark_bad(*other.bad_atom);
+  if (other.collapsed_pair) mark_collapsed((*other.collapsed_pair)[0], (*other.collapsed_pair)[1]);
+}
+
+void clear_totals(const Request& request, Results& results) {
+  results.energy = 0;
+  results.virial = {};
+  results.member_energies.assign(request.member_energies ? request.member_count : 0, 0.0);
+  results.status = {};
+}
+
+void require_host_memory(const Neighborhood& neighborhood) {
+  if (neighborhood.memory != Memory::host) {
+    throw Error("this engine runs on the host, but was given atoms in device memory");
+  }
+}
+
+void require_members(const Request& request, int available) {
+  const int last = request.first_member + request.member_count;
+  if (request.first_member < 0 || request.member_count < 1 || last > available) {
+    throw Error("members " + std::to_string(request.first_member + 1) + " to " + std::to_string(last) +
+                " were requested, but the model has " + std::to_string(available));
+  }
+}
+
+}  // namespace ani

@@ -1,0 +1,84 @@
+// The boundary between a caller with atoms and an engine that evaluates a model on them.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ani/neighborhood.h"
+
+namespace ani {
+
+enum class Precision { float32, float64 };
+
+struct Request {
+  bool forces = true;
+  bool virial = false;
+  bool atom_energies = false;
+  bool atom_virials = false;
+  bool centroid_virials = false;
+  bool member_energies = false;
+
+  // Results are the mean over these members.
+  int first_member = 0;
+  int member_count = 1;
+
+  double scale = 1;  // multiplies every result, which is otherwise in kcal/mol and angstrom
+
+  bool needs_gradients() const { return forces || virial || atom_virials || centroid_virials; }
+};
+
+// Atoms nearer than this, in angstrom, have left anything that a model was trained on.
+inline constexpr double collapse_distance = 0.4;
+
+struct Status {
+  // The lowest centre whose energy or edge gradients are not finite, or too large to sum (see tally.h).
+  // If there is one, no other result can be trusted.
+  std::optional<int> bad_atom;
+  // The lowest centre with a neighbour within collapse_distance, and the lowest such neighbour.
+  std::optional<std::array<int, 2>> collapsed_pair;
+
+  void mark_bad(int centre);
+  void mark_collapsed(int centre, int neighbor);
+  void merge(const Status& other);
+};
+
+// The caller supplies the arrays that the request names. The engine overwrites all their rows, ghosts
+// included; adding a ghost's share to its owner is the caller's job. Totals are on the host, and the energy
+// is always computed.
+struct Results {
+  Strided<double> forces;            // [atom][3]
+  double* atom_energies = nullptr;   // [atom]
+  Strided<double> atom_virials;      // [atom][xx yy zz xy xz yz]
+  Strided<double> centroid_virials;  // [atom][xx yy zz xy xz yz yx zx zy]
+
+  double energy = 0;
+  std::array<double, 6> virial{};       // xx yy zz xy xz yz
+  std::vector<double> member_energies;  // [requested member]
+  Status status;
+};
+
+class Engine {
+ public:
+  Engine() = default;
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  virtual ~Engine() = default;
+
+  // Throws ani::Error for a request that it cannot meet.
+  virtual void compute(const Neighborhood& neighborhood, const Request& request, Results& results) = 0;
+
+  // For the log: the engine's name, then its instruction set or GPU.
+  virtual std::string description() const = 0;
+
+  // An atom's energy depends on the atoms within this many edges.
+  virtual int hops() const { return 1; }
+};
+
+// For engines.
+void clear_totals(const Request& request, Results& results);
+void require_host_memory(const Neighborhood& neighborhood);
+void require_members(const Request& request, int available);
+
+}  // namespace ani

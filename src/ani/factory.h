@@ -1,0 +1,33 @@
+// Chooses an engine, builds it and checks it.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "ani/engine.h"
+#include "ani/potential.h"
+
+namespace ani {
+
+enum class Device { automatic, cpu, cuda };
+
+// The portable engine needs Kokkos, so its callers build it themselves.
+enum class EngineKind { tuned, reference };
+
+struct EngineOptions {
+  EngineKind kind = EngineKind::tuned;
+  Device device = Device::automatic;
+  Precision precision = Precision::float32;
+  int threads = 1;
+  int rank_on_node = 0;  // picks the GPU
+};
+
+struct EngineChoice {
+  std::unique_ptr<Engine> engine;
+  std::string note;  // for the log: why Device::automatic chose the CPU, if it did
+};
+
+// A tuned engine has passed its start-up check. Throws ani::Error.
+EngineChoice make_engine(const Potential& potential, const EngineOptions& options);
+
+}  // namespace ani

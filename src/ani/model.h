@@ -1,0 +1,104 @@
+// An ANI model as plain data. Lengths are in angstrom and energies in hartree.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ani/portable.h"
+
+namespace ani {
+
+enum class CutoffShape { cosine, smooth };
+enum class Activation { celu, gelu };
+
+struct Cutoff {
+  CutoffShape shape = CutoffShape::cosine;
+  double radius = 0;
+};
+
+struct RadialTerm {
+  Cutoff cutoff;
+  float eta = 0;
+  std::vector<float> shifts;
+};
+
+struct AngularTerm {
+  Cutoff cutoff;  // no longer than the radial one
+  float eta = 0;
+  float zeta = 0;
+  std::vector<float> shifts;
+  std::vector<float> sections;  // radians
+};
+
+// A pair's xTB repulsion is strength / r * exp(-decay * r^power) * cutoff(r), half to each atom.
+struct RepulsionPair {
+  double strength = 0;
+  double decay = 0;
+  double power = 0;
+};
+
+struct RepulsionTerm {
+  Cutoff cutoff;                     // no longer than the radial one
+  std::vector<RepulsionPair> pairs;  // [element][element], symmetric
+};
+
+struct Layer {
+  int inputs = 0;
+  int outputs = 0;
+  std::vector<float> weights;  // [outputs][inputs]
+  std::vector<float> biases;   // [outputs], or empty
+};
+
+// One or more hidden layers, each followed by the activation, then a linear layer with one output.
+using Network = std::vector<Layer>;
+
+// One network per element. Elements may differ in shape; all members have the same shapes.
+using Member = std::vector<Network>;
+
+// Where each block of an atom's features lies: radial blocks by element, then angular blocks by the
+// row-major upper triangle of element pairs.
+struct FeatureLayout {
+  int elements = 0;
+  int radial_width = 0;   // shifts
+  int angular_width = 0;  // shifts x sections, the section running fastest
+
+  ANI_INLINE int block_count() const { return elements + elements * (elements + 1) / 2; }
+  ANI_INLINE int radial_block(int element) const { return element; }
+  ANI_INLINE int angular_block(int a, int b) const {
+    const int low = a < b ? a : b;
+    const int high = a < b ? b : a;
+    return elements + low * elements - low * (low - 1) / 2 + high - low;
+  }
+  ANI_INLINE int width(int block) const { return block < elements ? radial_width : angular_width; }
+  ANI_INLINE int offset(int block) const {
+    return block < elements ? block * radial_width
+                            : elements * radial_width + (block - elements) * angular_width;
+  }
+  ANI_INLINE int size() const { return offset(block_count()); }
+};
+
+struct Model {
+  std::vector<std::string> elements;  // symbols, in the model's own order
+  std::vector<double> self_energies;  // [element]
+  RadialTerm radial;
+  AngularTerm angular;
+  std::optional<RepulsionTerm> repulsion;
+  Activation activation = Activation::celu;
+  double celu_alpha = 0.1;
+  std::vector<Member> members;
+
+  // These describe the model and change no result.
+  std::string name;
+  std::string citation;  // BibTeX
+
+  double cutoff() const { return radial.cutoff.radius; }
+  int element_count() const { return static_cast<int>(elements.size()); }
+  int member_count() const { return static_cast<int>(members.size()); }
+  FeatureLayout layout() const {
+    return {element_count(), static_cast<int>(radial.shifts.size()),
+            static_cast<int>(angular.shifts.size() * angular.sections.size())};
+  }
+};
+
+}  // namespace ani

@@ -1,0 +1,62 @@
+// What an engine reads: borrowed views of the caller's atoms and neighbor list.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "ani/portable.h"
+
+namespace ani {
+
+enum class Memory { host, device };
+
+// A two-dimensional view. Strides count elements.
+template <class T>
+struct Strided {
+  T* data = nullptr;
+  std::ptrdiff_t row_stride = 0;
+  std::ptrdiff_t column_stride = 1;
+
+  ANI_INLINE T& operator()(std::ptrdiff_t row, std::ptrdiff_t column) const {
+    return data[row * row_stride + column * column_stride];
+  }
+};
+
+// A full list: it holds both directions of a pair, and may hold atoms beyond the cutoff.
+struct NeighborList {
+  const int* counts = nullptr;       // [atom]; only the centres' entries are read
+  const int* const* rows = nullptr;  // [atom][slot], on the host only; or null, and then
+  Strided<const int> table;          // [atom][slot]
+  int index_mask = -1;               // clears flag bits from an entry
+  std::int64_t rebuilds = 0;         // must change whenever the list or the centres do
+
+  ANI_INLINE int neighbor(int atom, int slot) const {
+    return (rows != nullptr ? rows[atom][slot] : table(atom, slot)) & index_mask;
+  }
+};
+
+inline constexpr int no_element = -1;
+
+// Positions and types may change between calls with no rebuild of the list.
+struct Neighborhood {
+  Memory memory = Memory::host;  // of every array here and in Results, except element_of_type
+  void* stream = nullptr;        // device work is queued on it
+
+  int atom_count = 0;               // owned atoms, then ghosts
+  int owned_count = 0;              // only owned centres add energy
+  Strided<const double> positions;  // [atom][3], angstrom
+  const int* types = nullptr;       // [atom]
+
+  int type_count = 0;                    // types lie in [0, type_count)
+  const int* element_of_type = nullptr;  // [type], always on the host; no_element hides a type
+
+  int centre_count = 0;
+  const int* centres = nullptr;  // [centre]; includes ghosts only for an engine with more than one hop
+  NeighborList list;
+
+  const int* owners = nullptr;  // [atom], optional: the owned atom of which each atom is an image
+
+  ANI_INLINE int element(int atom) const { return element_of_type[types[atom]]; }
+};
+
+}  // namespace ani

@@ -1,0 +1,54 @@
+#include "ani/serial_tally.h"
+
+#include <cmath>
+
+#include "ani/tally.h"
+
+namespace ani {
+namespace {
+
+void clear(const Strided<double>& array, int rows, int columns) {
+  for (int row = 0; row < rows; ++row) {
+    for (int column = 0; column < columns; ++column) array(row, column) = 0;
+  }
+}
+
+auto adder(const Strided<double>& array) {
+  return [&array](int atom, int component, double value) { array(atom, component) += value; };
+}
+
+}  // namespace
+
+SerialTally::SerialTally(const Neighborhood& atoms, const Request& request, Results& results)
+    : request_(request), results_(results) {
+  require_host_memory(atoms);
+  clear_totals(request, results);
+  if (request.forces) clear(results.forces, atoms.atom_count, 3);
+  if (request.atom_energies) clear({results.atom_energies, 1}, atoms.atom_count, 1);
+  if (request.atom_virials) clear(results.atom_virials, atoms.atom_count, virial_size);
+  if (request.centroid_virials) clear(results.centroid_virials, atoms.atom_count, centroid_size);
+}
+
+void SerialTally::add_energy(int centre, double energy) {
+  if (!std::isfinite(energy)) results_.status.mark_bad(centre);
+  results_.energy += request_.scale * energy;
+  if (request_.atom_energies) results_.atom_energies[centre] += request_.scale * energy;
+}
+
+void SerialTally::add_edge(int centre, int neighbor, const Vec3<double>& vector,
+                           const Vec3<double>& gradient) {
+  if (!is_summable(gradient)) results_.status.mark_bad(centre);
+  if (dot(vector, vector) < collapse_distance * collapse_distance) {
+    results_.status.mark_collapsed(centre, neighbor);
+  }
+  const Vec3<double> scaled = request_.scale * gradient;
+  const EdgeVirial<double> virial = edge_virial(vector, scaled);
+  if (request_.forces) tally_forces(centre, neighbor, scaled, adder(results_.forces));
+  if (request_.atom_virials) tally_atom_virials(centre, neighbor, virial, adder(results_.atom_virials));
+  if (request_.centroid_virials) tally_centroid_virials(neighbor, virial, adder(results_.centroid_virials));
+  if (request_.virial) {
+    for (int c = 0; c < virial_size; ++c) results_.virial[c] += virial.component[c];
+  }
+}
+
+}  // namespace ani

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "ani/engine.h"
+#include "ani/vec3.h"
+
+namespace ani {
+
+// Fills host results one atom and one edge at a time, for engines whose time goes elsewhere.
+// Energies and gradients come in kcal/mol and angstrom, and are scaled here.
+class SerialTally {
+ public:
+  // Clears the results that the request names.
+  SerialTally(const Neighborhood& atoms, const Request& request, Results& results);
+
+  void add_energy(int centre, double energy);
+  void add_edge(int centre, int neighbor, const Vec3<double>& vector, const Vec3<double>& gradient);
+
+ private:
+  const Request& request_;
+  Results& results_;
+};
+
+}  // namespace ani

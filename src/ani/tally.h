@@ -1,0 +1,77 @@
+// How an edge's gradient becomes forces and virials, once for every engine.
+#pragma once
+
+#include <cstdint>
+
+#include "ani/engine.h"
+#include "ani/vec3.h"
+
+namespace ani {
+
+inline constexpr int virial_size = 6;
+inline constexpr int centroid_size = 9;
+
+template <class T>
+struct EdgeVirial {
+  T component[centroid_size];  // xx yy zz xy xz yz yx zx zy, position index first
+};
+
+// For an edge d with gradient g = dE/dd. The total virial sums the first six components.
+template <class T>
+ANI_INLINE EdgeVirial<T> edge_virial(const Vec3<T>& d, const Vec3<T>& g) {
+  const Vec3<T> f = T(-1) * g;
+  return {
+      {d.x * f.x, d.y * f.y, d.z * f.z, d.x * f.y, d.x * f.z, d.y * f.z, d.y * f.x, d.z * f.x, d.z * f.y}};
+}
+
+// The three tallies call add(atom, component, value).
+
+template <class T, class Add>
+ANI_INLINE void tally_forces(int centre, int neighbor, const Vec3<T>& g, Add&& add) {
+  const T components[3] = {g.x, g.y, g.z};
+  for (int c = 0; c < 3; ++c) {
+    add(centre, c, components[c]);
+    add(neighbor, c, -components[c]);
+  }
+}
+
+template <class T, class Add>
+ANI_INLINE void tally_atom_virials(int centre, int neighbor, const EdgeVirial<T>& virial, Add&& add) {
+  for (int c = 0; c < virial_size; ++c) {
+    add(centre, c, T(0.5) * virial.component[c]);
+    add(neighbor, c, T(0.5) * virial.component[c]);
+  }
+}
+
+// All of it goes to the neighbour, which makes the heat flux of a many-body potential exact.
+template <class T, class Add>
+ANI_INLINE void tally_centroid_virials(int neighbor, const EdgeVirial<T>& virial, Add&& add) {
+  for (int c = 0; c < centroid_size; ++c) add(neighbor, c, virial.component[c]);
+}
+
+// Parallel engines sum per-atom results as integers, whose sum has the same bits in any order. A step is
+// 2^-32 kcal/mol/A, which leaves a range of 2e9. Sums are unsigned, so that they may wrap on the way.
+using Fixed = std::uint64_t;
+inline constexpr double fixed_steps_per_unit = 4294967296.0;
+
+// An edge gradient longer than this, in kcal/mol/A, marks its centre as bad. It is thousands of times any
+// chemical force, and hundreds of such edges would have to pull one way to leave the range.
+inline constexpr double largest_gradient = 4e6;
+
+// False for NaN too.
+template <class T>
+ANI_INLINE auto is_summable(const Vec3<T>& gradient) {
+  return T(largest_gradient * largest_gradient) > dot(gradient, gradient);
+}
+
+// Truncation is odd, so that opposite forces cancel exactly.
+template <class T>
+ANI_INLINE Fixed to_fixed(T value) {
+  return static_cast<Fixed>(static_cast<std::int64_t>(value * T(fixed_steps_per_unit)));
+}
+
+ANI_INLINE double from_fixed(Fixed sum) {
+  return static_cast<double>(static_cast<std::int64_t>(sum)) * (1 / fixed_steps_per_unit);
+}
+
+}  // namespace ani
