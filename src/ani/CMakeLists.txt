@@ -17,3 +17,6 @@ target_link_libraries(ani_startup_check PUBLIC ani_engine PRIVATE ani_reference)
 
 add_library(ani STATIC factory.cpp)
 target_link_libraries(ani PUBLIC ani_reference ani_startup_check)
+
+add_subdirectory(io)
+target_link_libraries(ani PUBLIC ani_io)

@@ -1,0 +1,131 @@
+#include "ani/io/constants_json.h"
+
+#include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "ani/io/failure.h"
+#include "ani/io/safetensors.h"
+
+namespace ani::io {
+namespace {
+
+using nlohmann::json;
+
+// In the order of the enumerations.
+using Names = std::array<const char*, 2>;
+constexpr Names cutoff_names = {"cosine", "smooth"};
+constexpr Names activation_names = {"celu", "gelu"};
+
+// A JSON object whose every key must be taken, so that no part of a model is silently dropped.
+class Fields {
+ public:
+  explicit Fields(json object) : left_(std::move(object)) {}
+
+  bool has(const char* key) const { return left_.contains(key); }
+
+  template <class T>
+  T take(const char* key) {
+    if (!has(key)) fail("'", key, "' is missing");
+    try {
+      T value = left_.at(key).get<T>();
+      left_.erase(key);
+      return value;
+    } catch (const json::exception& error) {
+      fail("'", key, "' has the wrong type (", error.what(), ")");
+    }
+  }
+
+  template <class Enum>
+  Enum take_choice(const char* key, const Names& names) {
+    const auto name = take<std::string>(key);
+    const auto* found = std::find(names.begin(), names.end(), name);
+    if (found == names.end()) fail("unknown ", key, " '", name, "'; known are ", names[0], " and ", names[1]);
+    return static_cast<Enum>(found - names.begin());
+  }
+
+  Cutoff take_cutoff() {
+    return {take_choice<CutoffShape>("cutoff_shape", cutoff_names), take<double>("cutoff")};
+  }
+
+  template <class Read>
+  auto take_term(const char* key, const Read& read) {
+    Fields fields(take<json>(key));
+    return within(key, [&] {
+      auto term = read(fields);
+      fields.require_all_taken();
+      return term;
+    });
+  }
+
+  void require_all_taken() const {
+    if (!left_.empty()) fail("'", left_.begin().key(), "' is unknown; a newer ML-ANI may read it");
+  }
+
+ private:
+  json left_;
+};
+
+RadialTerm read_radial(Fields& fields) {
+  return {fields.take_cutoff(), fields.take<float>("eta"), fields.take<std::vector<float>>("shifts")};
+}
+
+AngularTerm read_angular(Fields& fields) {
+  return {fields.take_cutoff(), fields.take<float>("eta"), fields.take<float>("zeta"),
+          fields.take<std::vector<float>>("shifts"), fields.take<std::vector<float>>("sections")};
+}
+
+RepulsionTerm read_repulsion(Fields& fields) {
+  RepulsionTerm term{fields.take_cutoff(), {}};
+  for (const auto& pair : fields.take<std::vector<std::vector<double>>>("pairs")) {
+    if (pair.size() != 3) fail("each pair needs a strength, a decay and a power");
+    term.pairs.push_back({pair[0], pair[1], pair[2]});
+  }
+  return term;
+}
+
+json term_json(const Cutoff& cutoff, json fields) {
+  fields["cutoff"] = cutoff.radius;
+  fields["cutoff_shape"] = cutoff_names.at(static_cast<int>(cutoff.shape));
+  return fields;
+}
+
+}  // namespace
+
+std::string constants_to_json(const Model& model) {
+  const auto& [cutoff, eta, zeta, shifts, sections] = model.angular;
+  json constants = {
+      {"elements", model.elements},
+      {"self_energies", model.self_energies},
+      {"radial",
+       term_json(model.radial.cutoff, {{"eta", model.radial.eta}, {"shifts", model.radial.shifts}})},
+      {"angular",
+       term_json(cutoff, {{"eta", eta}, {"zeta", zeta}, {"shifts", shifts}, {"sections", sections}})},
+      {"activation", activation_names.at(static_cast<int>(model.activation))}};
+  if (model.activation == Activation::celu) constants["celu_alpha"] = model.celu_alpha;
+  if (model.repulsion) {
+    json pairs;
+    for (const RepulsionPair& pair : model.repulsion->pairs)
+      pairs.push_back({pair.strength, pair.decay, pair.power});
+    constants["repulsion"] = term_json(model.repulsion->cutoff, {{"pairs", pairs}});
+  }
+  return constants.dump();
+}
+
+Model constants_from_json(const std::string& text) try {
+  Fields fields(parse_json(text));
+  Model model;
+  model.elements = fields.take<std::vector<std::string>>("elements");
+  model.self_energies = fields.take<std::vector<double>>("self_energies");
+  model.radial = fields.take_term("radial", read_radial);
+  model.angular = fields.take_term("angular", read_angular);
+  if (fields.has("repulsion")) model.repulsion = fields.take_term("repulsion", read_repulsion);
+  model.activation = fields.take_choice<Activation>("activation", activation_names);
+  if (model.activation == Activation::celu) model.celu_alpha = fields.take<double>("celu_alpha");
+  fields.require_all_taken();
+  return model;
+} catch (const json::exception& error) {
+  fail("they are damaged; convert the model again (", error.what(), ")");
+}
+
+}  // namespace ani::io

@@ -1,0 +1,140 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "ani/io/failure.h"
+#include "ani/io/formats.h"
+#include "ani/io/limits.h"
+#include "ani/io/model_file.h"
+
+namespace ani {
+namespace io {
+namespace {
+
+constexpr std::string_view periodic_table =
+    " H He Li Be B C N O F Ne Na Mg Al Si P S Cl Ar K Ca Sc Ti V Cr Mn Fe Co Ni Cu Zn Ga Ge As Se Br Kr"
+    " Rb Sr Y Zr Nb Mo Tc Ru Rh Pd Ag Cd In Sn Sb Te I Xe Cs Ba La Ce Pr Nd Pm Sm Eu Gd Tb Dy Ho Er Tm Yb Lu"
+    " Hf Ta W Re Os Ir Pt Au Hg Tl Pb Bi Po At Rn Fr Ra Ac Th Pa U Np Pu Am Cm Bk Cf Es Fm Md No Lr"
+    " Rf Db Sg Bh Hs Mt Ds Rg Cn Nh Fl Mc Lv Ts Og ";
+
+void require_count(const char* what, std::int64_t count, int least, int most) {
+  if (count < least || count > most)
+    fail("it has ", count, ' ', what, ", outside the limits of ", least, " to ", most);
+}
+
+void require_positive(const char* what, double value) {
+  if (!(std::isfinite(value) && value > 0)) fail(what, " is ", value, "; it must be positive and finite");
+}
+
+template <class T>
+void require_finite(const char* what, const std::vector<T>& values) {
+  int bad = 0;  // no early exit, so that it vectorises
+  for (const T value : values) bad |= static_cast<int>(!(std::abs(value) <= std::numeric_limits<T>::max()));
+  if (bad != 0) fail("one of the ", what, " is not finite");
+}
+
+void validate_grid(const char* what, const std::vector<float>& values) {
+  require_count(what, static_cast<std::int64_t>(values.size()), 1, limits::shifts);
+  require_finite(what, values);
+}
+
+void validate_elements(const Model& model) {
+  if (model.elements.empty()) fail("it has no elements");
+  for (const std::string& symbol : model.elements) {
+    if (symbol.find(' ') != std::string::npos ||
+        periodic_table.find(' ' + symbol + ' ') == std::string_view::npos)
+      fail("'", symbol, "' is not an element symbol, such as H or Cl");
+    if (std::count(model.elements.begin(), model.elements.end(), symbol) > 1)
+      fail("element ", symbol, " is listed twice");
+  }
+  if (model.self_energies.size() != model.elements.size())
+    fail("it has ", model.self_energies.size(), " self energies for ", model.elements.size(), " elements");
+  require_finite("self energies", model.self_energies);
+}
+
+void validate_cutoff(const char* what, const Cutoff& cutoff, const Model& model) {
+  require_positive(what, cutoff.radius);
+  if (cutoff.radius > limits::cutoff)
+    fail(what, " is ", cutoff.radius, " angstrom, over the limit of ", limits::cutoff);
+  if (cutoff.radius > model.cutoff())
+    fail(what, " is ", cutoff.radius, "; it must not exceed the radial cutoff, ", model.cutoff());
+}
+
+void validate_repulsion(const RepulsionTerm& term, const Model& model) {
+  validate_cutoff("the repulsion's cutoff", term.cutoff, model);
+  const std::size_t count = model.elements.size();
+  if (term.pairs.size() != count * count)
+    fail("the repulsion has ", term.pairs.size(), " pairs for ", count, " x ", count, " elements");
+  for (std::size_t index = 0; index < term.pairs.size(); ++index) {
+    const RepulsionPair& pair = term.pairs[index];
+    const RepulsionPair& mirror = term.pairs[index % count * count + index / count];
+    require_finite("repulsion's constants", std::vector{pair.strength, pair.decay, pair.power});
+    if (pair.decay < 0 || pair.power < 0) fail("the repulsion has a negative decay or power");
+    if (pair.strength != mirror.strength || pair.decay != mirror.decay || pair.power != mirror.power)
+      fail("the repulsion of ", model.elements[index / count], " and ", model.elements[index % count],
+           " is not symmetric");
+  }
+}
+
+void validate_layer(const Layer& layer, int inputs) {
+  require_count("outputs", layer.outputs, 1, limits::layer_width);
+  if (layer.inputs != inputs) fail("it takes ", layer.inputs, " inputs but is given ", inputs);
+  const std::size_t outputs = layer.outputs;
+  if (layer.weights.size() != outputs * inputs)
+    fail("it has ", layer.weights.size(), " weights for ", outputs, " x ", inputs);
+  if (!layer.biases.empty() && layer.biases.size() != outputs)
+    fail("it has ", layer.biases.size(), " biases for ", outputs, " outputs");
+  require_finite("weights", layer.weights);
+  require_finite("biases", layer.biases);
+}
+
+void validate_network(const Network& network, const Network& first_members, int features) {
+  require_count("layers", static_cast<std::int64_t>(network.size()), 2, limits::layers);
+  int inputs = features;
+  for (std::size_t index = 0; index < network.size(); ++index) {
+    within(join("layer ", index + 1), [&] { validate_layer(network[index], inputs); });
+    inputs = network[index].outputs;
+  }
+  if (inputs != 1) fail("its last layer has ", inputs, " outputs; an energy needs one");
+  const auto same_shape = [](const Layer& a, const Layer& b) {
+    return a.outputs == b.outputs && a.biases.size() == b.biases.size();
+  };
+  if (!std::equal(network.begin(), network.end(), first_members.begin(), first_members.end(), same_shape))
+    fail("its shape differs from the first member's; all members need the same");
+}
+
+}  // namespace
+
+void validate_constants(const Model& model) {
+  validate_elements(model);
+  validate_cutoff("the radial cutoff", model.radial.cutoff, model);
+  validate_cutoff("the angular cutoff", model.angular.cutoff, model);
+  require_positive("the radial eta", model.radial.eta);
+  require_positive("the angular eta", model.angular.eta);
+  require_positive("zeta", model.angular.zeta);
+  validate_grid("radial shifts", model.radial.shifts);
+  validate_grid("angular shifts", model.angular.shifts);
+  validate_grid("angular sections", model.angular.sections);
+  require_count("features", model.layout().size(), 1, limits::features);
+  if (model.repulsion) validate_repulsion(*model.repulsion, model);
+  if (model.activation == Activation::celu) require_positive("CELU's alpha", model.celu_alpha);
+}
+
+}  // namespace io
+
+void validate(const Model& model) {
+  io::validate_constants(model);
+  io::require_count("members", model.member_count(), 1, io::limits::members);
+  for (int index = 0; index < model.member_count(); ++index) {
+    const Member& member = model.members[index];
+    if (member.size() != model.elements.size())
+      io::fail("member ", index + 1, " has ", member.size(), " networks for ", model.elements.size(),
+               " elements");
+    for (int element = 0; element < model.element_count(); ++element)
+      io::within(io::join("member ", index + 1, ", network of ", model.elements[element]), [&] {
+        io::validate_network(member[element], model.members[0][element], model.layout().size());
+      });
+  }
+}
+
+}  // namespace ani
