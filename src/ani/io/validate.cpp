@@ -6,16 +6,11 @@
 #include "ani/io/formats.h"
 #include "ani/io/limits.h"
 #include "ani/io/model_file.h"
+#include "ani/periodic_table.h"
 
 namespace ani {
 namespace io {
 namespace {
-
-constexpr std::string_view periodic_table =
-    " H He Li Be B C N O F Ne Na Mg Al Si P S Cl Ar K Ca Sc Ti V Cr Mn Fe Co Ni Cu Zn Ga Ge As Se Br Kr"
-    " Rb Sr Y Zr Nb Mo Tc Ru Rh Pd Ag Cd In Sn Sb Te I Xe Cs Ba La Ce Pr Nd Pm Sm Eu Gd Tb Dy Ho Er Tm Yb Lu"
-    " Hf Ta W Re Os Ir Pt Au Hg Tl Pb Bi Po At Rn Fr Ra Ac Th Pa U Np Pu Am Cm Bk Cf Es Fm Md No Lr"
-    " Rf Db Sg Bh Hs Mt Ds Rg Cn Nh Fl Mc Lv Ts Og ";
 
 void require_count(const char* what, std::int64_t count, int least, int most) {
   if (count < least || count > most)
@@ -41,9 +36,7 @@ void validate_grid(const char* what, const std::vector<float>& values) {
 void validate_elements(const Model& model) {
   if (model.elements.empty()) fail("it has no elements");
   for (const std::string& symbol : model.elements) {
-    if (symbol.find(' ') != std::string::npos ||
-        periodic_table.find(' ' + symbol + ' ') == std::string_view::npos)
-      fail("'", symbol, "' is not an element symbol, such as H or Cl");
+    if (atomic_number(symbol) == 0) fail("'", symbol, "' is not an element symbol, such as H or Cl");
     if (std::count(model.elements.begin(), model.elements.end(), symbol) > 1)
       fail("element ", symbol, " is listed twice");
   }
