@@ -15,8 +15,10 @@ target_link_libraries(ani_reference PUBLIC ani_engine)
 add_library(ani_startup_check STATIC startup_check.cpp)
 target_link_libraries(ani_startup_check PUBLIC ani_engine PRIVATE ani_reference)
 
+add_subdirectory(cpu)
+
 add_library(ani STATIC factory.cpp)
-target_link_libraries(ani PUBLIC ani_reference ani_startup_check)
+target_link_libraries(ani PUBLIC ani_cpu ani_reference ani_startup_check)
 
 add_subdirectory(io)
 target_link_libraries(ani PUBLIC ani_io)

@@ -1,0 +1,21 @@
+add_library(ani_cpu STATIC aligned_array.cpp atom_sums.cpp chunk_plan.cpp cpu_engine.cpp instruction_set.cpp)
+target_link_libraries(ani_cpu PUBLIC ani_engine PRIVATE OpenMP::OpenMP_CXX)
+
+# Compiles the kernels for one instruction set. Highway's pragmas select it, not -march, which would also
+# change the standard library's templates that all files share.
+function(ani_add_kernels name)
+  add_library(ani_cpu_${name} OBJECT simd/kernels.cpp)
+  target_link_libraries(ani_cpu_${name} PRIVATE ani_engine hwy::hwy)
+  target_compile_definitions(ani_cpu_${name} PRIVATE ANI_MAKE_KERNELS=make_${name}_kernels HWY_COMPILE_ONLY_STATIC ${ARGN})
+  target_compile_options(ani_cpu_${name} PRIVATE -ffp-contract=fast -fno-math-errno -fno-tree-vectorize $<$<CONFIG:Release>:-O2>)
+  target_sources(ani_cpu PRIVATE $<TARGET_OBJECTS:ani_cpu_${name}>)
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  ani_add_kernels(avx512 "HWY_BASELINE_TARGETS=(HWY_AVX3|HWY_SCALAR)")
+  ani_add_kernels(avx2 "HWY_BASELINE_TARGETS=(HWY_AVX2|HWY_SCALAR)")
+  ani_add_kernels(baseline "HWY_BASELINE_TARGETS=HWY_SCALAR")
+else()
+  # A vector of unknown length cannot be a member of a struct, so Arm uses NEON.
+  ani_add_kernels(baseline "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+endif()

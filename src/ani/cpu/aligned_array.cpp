@@ -1,0 +1,22 @@
+#include "ani/cpu/aligned_array.h"
+
+#include <sys/mman.h>
+
+#include <new>
+
+namespace ani::cpu {
+
+void* allocate_aligned(std::size_t bytes) {
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  const std::size_t alignment = bytes >= huge_page / 2 ? huge_page : cache_line;
+  const std::size_t rounded = (bytes + alignment - 1) / alignment * alignment;
+  void* memory = std::aligned_alloc(alignment, rounded);
+  if (memory == nullptr) throw std::bad_alloc();
+#ifdef MADV_HUGEPAGE
+  // Physically contiguous memory spreads evenly over the cache's sets. A refusal costs only speed.
+  if (alignment == huge_page) madvise(memory, rounded, MADV_HUGEPAGE);
+#endif
+  return std::memset(memory, 0, bytes);
+}
+
+}  // namespace ani::cpu

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdlib>
+#include <cstring>
+#include <memory>
+
+namespace ani::cpu {
+
+inline constexpr std::size_t cache_line = 64;
+
+// Zeroed memory on a cache line; on huge pages, if it is large and the system has them. Release with free().
+void* allocate_aligned(std::size_t bytes);
+
+// An array of plain data that only grows, so that a steady step allocates nothing.
+template <class T>
+class AlignedArray {
+ public:
+  T* data() const { return data_.get(); }
+  T& operator[](std::ptrdiff_t index) const { return data_.get()[index]; }
+
+  // Keeps the contents. New elements are zero.
+  void grow_to(std::size_t size) {
+    if (size > capacity_) reallocate(capacity_ == 0 ? size : size + size / 4);
+  }
+
+ private:
+  struct Free {
+    void operator()(T* memory) const { std::free(memory); }
+  };
+
+  __attribute__((noinline)) void reallocate(std::size_t capacity) {
+    std::unique_ptr<T, Free> larger(static_cast<T*>(allocate_aligned(capacity * sizeof(T))));
+    if (capacity_ > 0) std::memcpy(larger.get(), data(), capacity_ * sizeof(T));
+    data_ = std::move(larger);
+    capacity_ = capacity;
+  }
+
+  std::unique_ptr<T, Free> data_;
+  std::size_t capacity_ = 0;
+};
+
+}  // namespace ani::cpu

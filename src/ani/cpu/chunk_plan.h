@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "ani/cpu/kernels.h"
+
+namespace ani::cpu {
+
+// The centres sorted by element, in their own order, and cut into chunks for a number of threads.
+class ChunkPlan {
+ public:
+  void make(const Neighborhood& atoms, int elements, int threads, int largest_chunk);
+
+  int size() const { return size_; }
+  Chunk& operator[](int index) { return chunks_[index]; }
+
+ private:
+  void sort(const Neighborhood& atoms, int elements, int threads);
+  void cut(int element, int threads, int largest_chunk);
+
+  std::vector<int> cursors_;  // [thread][element]
+  std::vector<int> starts_;   // [element + 1], into sorted_
+  std::vector<int> sorted_;
+  std::vector<Chunk> chunks_;  // only grows; the first size_ are in use
+  int size_ = 0;
+};
+
+}  // namespace ani::cpu

@@ -1,0 +1,156 @@
+#include "ani/cpu/cpu_engine.h"
+
+#include <omp.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <exception>
+#include <utility>
+#include <vector>
+
+#include "ani/cpu/chunk_plan.h"
+#include "ani/cpu/flush_denormals.h"
+#include "ani/cpu/kernels.h"
+#include "ani/edges.h"
+#include "ani/tally.h"
+
+namespace ani::cpu {
+namespace {
+
+// Large enough to repay reading the weights; small enough that activations stay in the second cache.
+constexpr int largest_chunk = 21 * tile_rows;
+
+constexpr double out_of_reach = 1e100;  // angstrom; its square is still finite
+
+SumsLayout sums_layout(const Request& request) {
+  SumsLayout layout;
+  layout.atom_virials = request.forces ? 3 : 0;
+  layout.centroid_virials = layout.atom_virials + (request.atom_virials ? virial_size : 0);
+  layout.width = layout.centroid_virials + (request.centroid_virials ? centroid_size : 0);
+  return layout;
+}
+
+class CpuEngine : public Engine {
+ public:
+  CpuEngine(Potential potential, Precision precision, int threads, const InstructionSet& set)
+      : potential_(std::move(potential)),
+        kernels_(set.make_kernels(potential_, precision)),
+        instruction_set_(set.name),
+        threads_(std::max(1, threads)) {}
+
+  std::string description() const override {
+    const std::size_t count = threads_.size();
+    return "tuned (" + instruction_set_ + ", " + std::to_string(count) +
+           (count == 1 ? " thread)" : " threads)");
+  }
+
+  void compute(const Neighborhood& atoms, const Request& request, Results& results) override {
+    require_host_memory(atoms);
+    require_members(request, potential_.model().member_count());
+
+    plan_.make(atoms, potential_.model().element_count(), thread_count(), largest_chunk);
+
+    const SumsLayout layout = sums_layout(request);
+    atoms_.grow_to(atoms.atom_count);
+    sums_.grow_to(static_cast<std::size_t>(atoms.atom_count) * layout.width);
+    const Step step{atoms_.data(), atoms.list, request, layout, results.atom_energies};
+    std::exception_ptr failure;
+#pragma omp parallel num_threads(thread_count())
+    {
+      load_atoms(atoms, step);
+      compute_chunks(step, failure);
+#pragma omp barrier
+      store_sums(atoms.atom_count, step, results);
+    }
+    if (failure) std::rethrow_exception(failure);
+    store_totals(request, results);
+  }
+
+ private:
+  struct alignas(cache_line) Thread {
+    std::unique_ptr<Worker> worker;  // made by its own thread, so that its memory is near
+    SumsWriter sums;
+  };
+
+  int thread_count() const { return static_cast<int>(threads_.size()); }
+
+  // The next three share their loops among the threads of compute().
+
+  void load_atoms(const Neighborhood& atoms, const Step& step) {
+#pragma omp for schedule(static)
+    for (int atom = 0; atom < atoms.atom_count; ++atom) {
+      const int element = atoms.element(atom);
+      const Vec3<double> x = position(atoms.positions, atom);
+      atoms_[atom] = element == no_element ? Atom{out_of_reach, 0, 0, 0} : Atom{x.x, x.y, x.z, element};
+      if (step.request.atom_energies) step.atom_energies[atom] = 0;
+    }
+  }
+
+  void compute_chunks(const Step& step, std::exception_ptr& failure) {
+    [[maybe_unused]] const FlushDenormals mode;
+    Thread& thread = threads_[omp_get_thread_num()];
+#pragma omp for schedule(dynamic) nowait
+    for (int index = 0; index < plan_.size(); ++index) {
+      try {
+        if (!thread.worker) thread.worker = kernels_->make_worker();
+        thread.sums.open(sums_.data(), step.sums.width, thread_count() == 1);
+        thread.worker->compute(step, plan_[index], thread.sums);
+      } catch (...) {  // no exception may leave a parallel region
+#pragma omp critical(ani_cpu_failure)
+        failure = std::current_exception();
+      }
+    }
+    thread.sums.flush();
+  }
+
+  // Leaves the sums zero for the next call.
+  void store_sums(int atom_count, const Step& step, const Results& results) {
+    const Request& request = step.request;
+#pragma omp for schedule(static) nowait
+    for (int atom = 0; atom < atom_count; ++atom) {
+      Fixed* sum = sums_.data() + static_cast<std::ptrdiff_t>(atom) * step.sums.width;
+      const auto store = [&](const Strided<double>& output, int width) {
+        for (int c = 0; c < width; ++c)
+          output(atom, c) = request.scale * from_fixed(std::exchange(*sum++, 0));
+      };
+      if (request.forces) store(results.forces, 3);
+      if (request.atom_virials) store(results.atom_virials, virial_size);
+      if (request.centroid_virials) store(results.centroid_virials, centroid_size);
+    }
+  }
+
+  // In chunk order, so that the bits do not depend on which thread took which.
+  void store_totals(const Request& request, Results& results) {
+    clear_totals(request, results);
+    for (int index = 0; index < plan_.size(); ++index) {
+      const Chunk& chunk = plan_[index];
+      for (int member = 0; member < request.member_count; ++member) {
+        const double energy = request.scale * chunk.member_energies[member];
+        results.energy += energy / request.member_count;
+        if (request.member_energies) results.member_energies[member] += energy;
+      }
+      for (int c = 0; c < virial_size; ++c) results.virial[c] += request.scale * chunk.virial[c];
+      results.status.merge(chunk.status);
+    }
+  }
+
+  Potential potential_;
+  std::unique_ptr<Kernels> kernels_;
+  std::string instruction_set_;
+  std::vector<Thread> threads_;
+  ChunkPlan plan_;
+  AlignedArray<Atom> atoms_;
+  AlignedArray<Fixed> sums_;  // [atom][SumsLayout::width]
+};
+
+}  // namespace
+}  // namespace ani::cpu
+
+namespace ani {
+
+std::unique_ptr<Engine> make_cpu_engine(const Potential& potential, Precision precision, int threads,
+                                        const cpu::InstructionSet& set) {
+  return std::make_unique<cpu::CpuEngine>(potential, precision, threads, set);
+}
+
+}  // namespace ani

@@ -1,0 +1,63 @@
+// Between the engine, which schedules, and the kernels, which are compiled once per instruction set.
+//
+// This header must not include vec3.h, terms.h, edges.h or tally.h: see simd/target.h.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "ani/cpu/atom_sums.h"
+#include "ani/engine.h"
+#include "ani/potential.h"
+
+namespace ani::cpu {
+
+// Matrix products take this many centres at a time, so chunks come in multiples of it.
+inline constexpr int tile_rows = 6;
+
+// All that a neighbour is asked for, in half a cache line. A hidden atom is put out of everyone's reach.
+struct alignas(32) Atom {
+  double x, y, z;
+  int element;
+};
+
+// What all chunks of one call share.
+struct Step {
+  const Atom* atoms = nullptr;
+  NeighborList list;
+  Request request;
+  SumsLayout sums;
+  double* atom_energies = nullptr;
+};
+
+// Centres of one element, and their totals in kcal/mol, before the request's scale.
+struct alignas(cache_line) Chunk {
+  int element = 0;
+  const int* centres = nullptr;
+  int size = 0;
+
+  std::vector<double> member_energies;
+  std::array<double, 6> virial{};
+  Status status;
+};
+
+// One thread's buffers.
+class Worker {
+ public:
+  virtual ~Worker() = default;
+  virtual void compute(const Step& step, Chunk& chunk, SumsWriter& sums) = 0;
+};
+
+// A model laid out for one instruction set and precision, which its workers share.
+class Kernels {
+ public:
+  virtual ~Kernels() = default;
+  virtual std::unique_ptr<Worker> make_worker() = 0;
+};
+
+std::unique_ptr<Kernels> make_avx512_kernels(const Potential& potential, Precision precision);
+std::unique_ptr<Kernels> make_avx2_kernels(const Potential& potential, Precision precision);
+std::unique_ptr<Kernels> make_baseline_kernels(const Potential& potential, Precision precision);
+
+}  // namespace ani::cpu

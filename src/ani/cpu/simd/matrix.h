@@ -1,0 +1,70 @@
+// The shapes in which the kernels keep activations and weights.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "ani/cpu/aligned_array.h"
+#include "ani/cpu/simd/pack.h"
+
+namespace ani::cpu::HWY_NAMESPACE {
+
+// A row-major view. A stride of zero repeats one row.
+template <class Real>
+struct Matrix {
+  Real* data = nullptr;
+  std::ptrdiff_t stride = 0;
+
+  ANI_INLINE Real* operator[](int row) const { return data + row * stride; }
+};
+
+// Rows an odd number of cache lines apart fall into different cache sets.
+template <class Real>
+constexpr int odd_stride(int columns) {
+  constexpr int line = cache_line / sizeof(Real);
+  return (round_up(columns, line) / line | 1) * line;
+}
+
+template <class Real>
+Matrix<Real> shape_as_matrix(AlignedArray<Real>& array, int rows, int columns) {
+  const std::ptrdiff_t stride = odd_stride<Real>(columns);
+  array.grow_to(rows * stride);
+  return {array.data(), stride};
+}
+
+// A [depth][columns] matrix, cut into strips that are one pack wide and each contiguous.
+template <class Real>
+struct Strips {
+  Real* data = nullptr;
+  int depth = 0;
+  int count = 0;
+
+  // An odd number of kilobytes apart, so that the same depth of several strips fits the first cache.
+  ANI_INLINE std::ptrdiff_t stride() const {
+    return (round_up(depth, 16) | 16) * std::ptrdiff_t{lanes<Real>};
+  }
+  std::size_t size() const { return count * stride(); }
+  ANI_INLINE Real* operator[](int strip) const { return data + strip * stride(); }
+  ANI_INLINE Real& at(int k, int column) const {
+    return (*this)[column / lanes<Real>][k * lanes<Real> + column % lanes<Real>];
+  }
+};
+
+struct Span {
+  int begin, end;
+};
+
+// A borrowed list.
+template <class T>
+struct List {
+  const T* items;
+  int size;
+
+  List(const T* first, int count) : items(first), size(count) {}
+  List(const std::vector<T>& vector) : List(vector.data(), static_cast<int>(vector.size())) {}
+  ANI_INLINE const T& operator[](int index) const { return items[index]; }
+  ANI_INLINE const T* begin() const { return items; }
+  ANI_INLINE const T* end() const { return items + size; }
+};
+
+}  // namespace ani::cpu::HWY_NAMESPACE
