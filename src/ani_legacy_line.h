@@ -1,0 +1,18 @@
+// lammps-ani's pair_style line: CUTOFF MODEL cpu|cuda [MEMBERS [cuaev|pyaev [full|half [single|double]]]]
+#pragma once
+
+#include "ani_options.h"
+
+namespace ani::glue {
+
+bool is_legacy_line(const Words& words);
+
+struct LegacyLine {
+  ModelOnLine model;
+  Words keywords;  // that mean the same as the rest of the line
+};
+
+// Throws ani::Error.
+LegacyLine read_legacy_line(const Words& words);
+
+}  // namespace ani::glue

@@ -1,0 +1,16 @@
+// From a model's name to its file.
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace ani::glue {
+
+// A name without a folder is looked for in the working folder, LAMMPS_POTENTIALS, the downloads and the
+// installed potentials. Every name is tried with and without the suffix.
+std::optional<std::string> find_model_file(const std::string& name, const std::string& suffix);
+
+// Says where that search looked.
+std::string model_not_found(const std::string& name, const std::string& suffix);
+
+}  // namespace ani::glue
