@@ -1,0 +1,155 @@
+"""Download, convert and inspect ANI models for LAMMPS's pair_style ani."""
+
+import argparse
+import sys
+import warnings
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from pathlib import Path
+
+from . import native, published, sources
+from .checksum import checksum, crc
+from .errors import ModelError, require, within
+from .model import ACTIVATIONS, CUTOFF_SHAPES, Model, Term
+from .repulsion import add_repulsion
+from .state_dict import Architecture
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    args = _parser().parse_args(arguments)
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: print(f"ml-ani: warning: {message}", file=sys.stderr)
+        try:
+            args.run(args)
+        except (ModelError, OSError) as error:
+            print(f"ml-ani: {error}", file=sys.stderr)
+            return 1
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="ml-ani", description=__doc__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    download = commands.add_parser("download", help="fetch a published model into the folder that pair_coeff searches")
+    download.add_argument("name", help=", ".join(published.KEYS))
+    download.add_argument("--from", dest="file", type=Path, help="the model's .pt file, fetched by hand")
+    download.set_defaults(run=_download)
+
+    convert = commands.add_parser("convert", help="write a model as a native .safetensors file")
+    convert.set_defaults(run=_convert)
+    info = commands.add_parser("info", help="print a model's elements, cutoffs, layers, members and checksum")
+    info.set_defaults(run=_info)
+    for command in (convert, info):
+        command.add_argument(
+            "model", help="a NeuroChem .info file or folder, a TorchANI state dict, a lammps-ani .pt or a native file"
+        )
+        group = command.add_argument_group("what a state dict leaves out")
+        group.add_argument("--like", metavar="NAME", help="take all of these from a published model")
+        for term in ("radial", "angular", "repulsion"):
+            group.add_argument(f"--{term}-cutoff", type=float, metavar="ANGSTROM")
+        group.add_argument("--cutoff-shape", choices=CUTOFF_SHAPES)
+        group.add_argument("--activation", choices=ACTIVATIONS, help="celu has alpha 0.1")
+    convert.add_argument("-o", "--output", type=Path, help="the file to write (default: beside the model)")
+    convert.add_argument(
+        "--add-repulsion", action="store_true", help="add the xTB repulsion, out to 5.1 angstrom or --repulsion-cutoff"
+    )
+    return parser
+
+
+def _architecture(args: argparse.Namespace) -> Architecture:
+    return Architecture(**{field.name: getattr(args, field.name) for field in fields(Architecture)})
+
+
+def _info(args: argparse.Namespace) -> None:
+    print(_describe(sources.read(sources.find(args.model), _architecture(args))))
+
+
+def _convert(args: argparse.Namespace) -> None:
+    source, architecture = sources.find(args.model), _architecture(args)
+    if args.add_repulsion:
+        model = sources.read(source, replace(architecture, repulsion_cutoff=None))
+        with within(source):
+            add_repulsion(model, args.repulsion_cutoff)
+    else:
+        model = sources.read(source, architecture)
+    output = args.output
+    if output is None or output.is_dir():
+        output = _default_output(source, output, args.add_repulsion)
+        _require_replaceable(output, model, source)
+    require(not (output.exists() and output.samefile(source)), f"{output} is the model itself; give another with -o")
+    native.write(model, output, crc([source.read_bytes()]) if sources.is_pytorch(source) else "")
+    print(f"{_describe(model)}\nWrote {output}")
+
+
+def _default_output(source: Path, folder: Path | None, with_repulsion: bool) -> Path:
+    source = source.resolve() if source.is_dir() else source
+    stem = source.name if source.is_dir() else source.stem
+    # The pair style looks for MODEL.pt's conversion under the same stem.
+    suffix = "-repulsion" if with_repulsion and not sources.is_pytorch(source) else ""
+    return (folder or source.parent) / f"{stem}{suffix}.safetensors"
+
+
+def _require_replaceable(output: Path, model: Model, source: Path) -> None:
+    """A file that the user did not name is replaced only if it is this model, or an earlier conversion of a .pt."""
+    if not output.exists():
+        return
+    try:
+        metadata, _ = native.load(output)
+    except ModelError:
+        metadata = {}
+    require(
+        metadata.get("checksum") == checksum(model) or ("source_checksum" in metadata and sources.is_pytorch(source)),
+        f"{output} exists and holds something else; to replace it, add -o {output}",
+    )
+
+
+def _download(args: argparse.Namespace) -> None:
+    entry = published.named(args.name)
+    source = args.file or _fetch(entry)
+    model = sources.read(source, Architecture(like=entry.key))
+    if entry.weights_checksum and published.with_weights(model.networks) != entry:
+        require(not args.file, f"{source} does not hold the weights of {entry.name}; use `ml-ani convert` for it")
+        warnings.warn(f"these weights differ from those first published as {entry.name}", stacklevel=1)
+    model.name, model.citation = entry.name, entry.citation
+    output = sources.download_folder() / f"{entry.key}.safetensors"
+    native.write(model, output)
+    print(_describe(model))
+    print(f"Licence    {entry.licence}; see {entry.page}")
+    print(f"Wrote {output}\nUse it with: pair_coeff * * {entry.key} ELEMENT ...")
+
+
+def _fetch(entry: published.Published) -> Path:
+    from huggingface_hub import hf_hub_download  # slow to import
+
+    try:
+        return Path(hf_hub_download(entry.repository, entry.file))
+    except Exception as error:  # the client's errors share no base class
+        reason = str(error.__cause__ or error).strip().partition("\n")[0]
+        raise ModelError(
+            f"cannot download {entry.name} ({reason})\n"
+            f"Fetch {entry.page}/resolve/main/{entry.file} on a machine that can, then convert it with:\n"
+            f"  ml-ani download {entry.key} --from {entry.file}"
+        ) from None
+
+
+def _describe(model: Model) -> str:
+    def reach(term: Term) -> str:
+        return f"{term.cutoff_shape} cutoff {term.cutoff:g} angstrom"
+
+    radial, angular = model.radial, model.angular
+    rows = [
+        ("Model", model.name),
+        ("Elements", " ".join(model.elements)),
+        ("Radial", f"{reach(radial)}, {len(radial.shifts)} shifts"),
+        ("Angular", f"{reach(angular)}, {len(angular.shifts)} shifts x {len(angular.sections)} sections"),
+        ("Repulsion", f"xTB, {reach(model.repulsion)}" if model.repulsion else "none"),
+        ("Activation", f"CELU, alpha {model.celu_alpha:g}" if model.activation == "celu" else "GELU"),
+    ]
+    for symbol, network in model.networks.items():
+        widths = " > ".join(map(str, [model.feature_count, *(layer.weights.shape[1] for layer in network)]))
+        rows.append((f"Layers {symbol}", widths + (", no bias" if all(x.biases is None for x in network) else "")))
+    rows += [("Members", str(model.member_count)), ("Checksum", checksum(model))]
+    if model.citation:
+        rows.append(("Paper", published.paper(model.citation)))
+    return "\n".join(f"{label:<10} {text}" for label, text in rows)

@@ -1,0 +1,160 @@
+"""A TorchANI 2 model as a tree of modules, whether live or read from a TorchScript archive."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .errors import ModelError, require, unsupported
+from .model import (
+    Angular,
+    Layer,
+    Model,
+    Network,
+    Radial,
+    Repulsion,
+    join_members,
+    make_layer,
+    require_element_order,
+    rounded,
+    rounded_one,
+)
+from .repulsion import from_atomic_units
+
+PLAIN_NAMES = {
+    "TwoBodyDispersionD3": "D3 dispersion",
+    "ANIq": "charges",
+    "MergedChargesNNPotential": "charges",
+    "SeparateChargesNNPotential": "charges",
+}
+
+
+@dataclass
+class Module:
+    kind: str
+    fields: dict[str, Any]  # attributes, arrays and child modules
+
+    def __getitem__(self, key: str) -> Any:
+        require(key in self.fields, f"its {self.kind} has no '{key}', so it is not from TorchANI 2")
+        return self.fields[key]
+
+    def children(self) -> dict[str, "Module"]:
+        return {key: value for key, value in self.fields.items() if isinstance(value, Module)}
+
+    def expect(self, role: str, *kinds: str) -> "Module":
+        if self.kind not in kinds:
+            raise unsupported(f"{PLAIN_NAMES.get(self.kind, 'the ' + role)} ({self.kind})")
+        return self
+
+
+def kind_of(python_module: str, name: str) -> str:
+    """The bare name for PyTorch's and TorchANI's classes only, so that no custom class can pass for one."""
+    return name if python_module.partition(".")[0] in ("torch", "torchani") else f"{python_module or 'script'}.{name}"
+
+
+def to_model(root: Module) -> Model:
+    if "use_cuaev" in root.fields and "use_fullnbr" in root.fields:
+        return _from_lammps_ani(root)
+    if root.kind in ("BuiltinModel", "BuiltinEnsemble"):
+        raise ModelError("it is a model of TorchANI 2.2 or older; save its state_dict() and convert that")
+    root.expect("model class", "ANI")
+    potentials = {name: module for name, module in root["potentials"].children().items() if module["_enabled"]}
+    require("nnp" in potentials, "its networks are switched off")
+    nnp = potentials.pop("nnp").expect("potential", "NNPotential")
+    model = _assemble(nnp["aev_computer"], nnp["neural_networks"], root["energy_shifter"], list(potentials.values()))
+    require_element_order(model.elements, root["atomic_numbers"])
+    return model
+
+
+def _from_lammps_ani(root: Module) -> Model:
+    features = root["aev_computer"]
+    require(
+        "radial" in features.fields and "atomic_numbers" in root["energy_shifter"].fields,
+        "it has an older lammps-ani layout, from before TorchANI 2; export it again with a current lammps-ani, "
+        "or use `ml-ani download` for a published model",
+    )
+    if not root.kind.endswith(".LammpsANI"):
+        raise unsupported(f"the custom lammps-ani module {root.kind}")
+    extras = [root["rep_calc"]] if root["use_repulsion"] else []
+    return _assemble(features, root["neural_networks"], root["energy_shifter"], extras)
+
+
+def _assemble(features: Module, container: Module, shifter: Module, extras: list[Module]) -> Model:
+    features.expect("features", "AEVComputer")
+    shifter.expect("self energies", "SelfEnergy")
+    members = _members(container)
+    networks = join_members([{symbol: _network(atomic) for symbol, atomic in member.items()} for member in members])
+    require_element_order(list(networks), shifter["atomic_numbers"])
+    activations = {_activation(atomic["activation"]) for member in members for atomic in member.values()}
+    if len(activations) != 1:
+        raise unsupported("networks that differ in their activation")
+    activation, alpha = activations.pop()
+    energies = shifter["self_energies"].tolist() if shifter["_enabled"] else [0.0] * len(networks)
+    model = Model(
+        networks, energies, _radial(features["radial"]), _angular(features["angular"]), None, activation, alpha
+    )
+    for extra in extras:
+        extra.expect("potential", "RepulsionXTB")
+        if model.repulsion:
+            raise unsupported("a second repulsion")
+        model.repulsion = _repulsion(extra, model)
+    return model
+
+
+def _cutoff(term: Module) -> tuple[float, str]:
+    function = term["cutoff_fn"].expect("cutoff function", "CutoffCosine", "CutoffSmooth")
+    if function.kind == "CutoffCosine":
+        return float(term["cutoff"]), "cosine"
+    if function["order"] != 2 or function["eps"] > 1e-3:  # a smaller eps acts only where exp() has underflowed
+        raise unsupported(f"the smooth cutoff of order {function['order']} and eps {function['eps']}")
+    return float(term["cutoff"]), "smooth"
+
+
+def _radial(term: Module) -> Radial:
+    term.expect("radial term", "ANIRadial")
+    return Radial(*_cutoff(term), rounded_one("eta", term["eta"]), rounded(term["shifts"]))
+
+
+def _angular(term: Module) -> Angular:
+    term.expect("angular term", "ANIAngular")
+    eta, zeta = rounded_one("eta", term["eta"]), rounded_one("zeta", term["zeta"])
+    return Angular(*_cutoff(term), eta, zeta, rounded(term["shifts"]), rounded(term["sections"]))
+
+
+def _repulsion(term: Module, model: Model) -> Repulsion:
+    if term["cutoff"] > model.radial.cutoff:
+        raise unsupported(f"a repulsion that reaches past the radial cutoff, to {term['cutoff']}")
+    require_element_order(model.elements, term["atomic_numbers"])
+    return from_atomic_units(*_cutoff(term), term["y_ab"], term["sqrt_alpha_ab"], term["k_rep_ab"])
+
+
+def _members(container: Module) -> list[dict[str, Module]]:
+    """Each active member's networks by element. A BmmEnsemble counts as one, whose layers are already stacked."""
+    container.expect("network container", "Ensemble", "BmmEnsemble", "ANINetworks", "ANIModel")
+    if container.kind != "Ensemble":
+        return [container["atomics"].children()]
+    members = container["members"].children().values()
+    active = [member for index, member in enumerate(members) if index in container["active_members_idxs"]]
+    return [member.expect("member", "ANINetworks", "ANIModel")["atomics"].children() for member in active]
+
+
+def _network(atomic: Module) -> Network:
+    atomic.expect("network", "AtomicNetwork", "BmmAtomicNetwork")
+    return [_layer(linear) for linear in [*atomic["layers"].children().values(), atomic["final_layer"]]]
+
+
+def _layer(linear: Module) -> Layer:
+    linear.expect("layer", "Linear", "BmmLinear")
+    if linear.kind == "BmmLinear":  # [member, in, out]; without a bias it holds a dummy one
+        return make_layer(linear["weight"].swapaxes(1, 2), linear["bias"][:, 0] if linear["_beta"] else None)
+    bias = linear.fields.get("bias")
+    return make_layer(linear["weight"][np.newaxis], None if bias is None else bias[np.newaxis])
+
+
+def _activation(module: Module) -> tuple[str, float]:
+    module.expect("activation", "TightCELU", "CELU", "GELU")
+    if module.kind == "GELU":
+        if module["approximate"] != "none":
+            raise unsupported(f"GELU's {module['approximate']} approximation")
+        return "gelu", Model.celu_alpha
+    return "celu", float(module["alpha"]) if module.kind == "CELU" else 0.1
