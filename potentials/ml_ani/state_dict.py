@@ -35,7 +35,10 @@ CONSTANT_KEYS = {
     "repulsion decays": "sqrt_alpha_ab",
     "repulsion powers": "k_rep_ab",
 }
-LAYER_KEY = r"neural_networks\.(?:members\.)?(?:(\d+)\.)?(?:atomics\.)?([A-Z][a-z]?)\.(?:layers\.)?(\d+|final_layer)\.(weight|bias)"
+LAYER_KEY = (
+    r"neural_networks\.(?:members\.)?(?:(\d+)\.)?(?:atomics\.)?([A-Z][a-z]?)"
+    r"\.(?:layers\.)?(\d+|final_layer)\.(weight|bias)"
+)
 DERIVED_KEY = r"(triu_index|default_cell|default_shifts|atomic_numbers|_?conv_tensor|dummy_buffer)"
 REFUSED_KEYS = {"dispersion|c6|coordnum": "D3 dispersion", "charge": "charges"}
 CHECKPOINT_ENTRIES = ("state_dict", "model_state_dict", "model", "nn")
