@@ -53,7 +53,7 @@ def kind_of(python_module: str, name: str) -> str:
 
 
 def to_model(root: Module) -> Model:
-    if "use_cuaev" in root.fields and "use_fullnbr" in root.fields:
+    if root.fields.keys() & {"use_cuaev", "use_fullnbr", "dummy_buffer"}:
         return _from_lammps_ani(root)
     if root.kind in ("BuiltinModel", "BuiltinEnsemble"):
         raise ModelError("it is a model of TorchANI 2.2 or older; save its state_dict() and convert that")

@@ -69,7 +69,7 @@ def _read_constants(settings: Settings) -> tuple[list[str], Radial, Angular]:
 def _self_energy(settings: Settings, symbol: str, index: int) -> float:
     """Each line is "symbol,index=energy"."""
     keys = [key for key in settings if key.partition(",")[0].strip() == symbol]
-    require(keys, f"the self energy of {symbol} is missing; is the file complete?")
+    require(keys, f"the self energy of {symbol} is missing; it needs a line '{symbol},{index}=HARTREE'")
     require(len(keys) == 1, f"{symbol} is given twice; keep one")
     stated = keys[0].partition(",")[2].strip()
     require(not stated or to_number(stated) == index, f"{symbol} has index {stated} here but {index} in the constants")

@@ -57,7 +57,8 @@ std::vector<double> read_self_energies(const std::string& path, const std::vecto
         fail(symbol, " has index ", label.back(), " here but ", index, " in the constants file");
       energies.push_back(settings.number(key));
     }
-    if (energies.size() == index) fail("the self energy of ", symbol, " is missing; is the file complete?");
+    if (energies.size() == index)
+      fail("the self energy of ", symbol, " is missing; it needs a line '", symbol, ",", index, "=HARTREE'");
   }
   return energies;
 }

@@ -1,0 +1,117 @@
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import safetensors.numpy
+from ml_ani import limits, native
+from paths import CASE_MODELS, FILES, ROOT, SAMPLES
+
+VERSION_1 = SAMPLES / "version-1.safetensors"
+
+
+def test_info_describes_version_1(tool):
+    assert tool("info", VERSION_1).splitlines() == [
+        "Model      tiny with xTB repulsion",
+        "Elements   H O",
+        "Radial     cosine cutoff 5.2 angstrom, 2 shifts",
+        "Angular    cosine cutoff 3.5 angstrom, 1 shifts x 2 sections",
+        "Repulsion  xTB, smooth cutoff 5.1 angstrom",
+        "Activation CELU, alpha 0.1",
+        "Layers H   10 > 3 > 1",
+        "Layers O   10 > 2 > 1",
+        "Members    2",
+        "Checksum   b7323c70",
+    ]
+
+
+def test_the_shipped_model_is_found_by_name(tool, monkeypatch):
+    monkeypatch.setenv("LAMMPS_POTENTIALS", str(ROOT / "potentials"))
+    assert tool.checksum("ani1x") == "860130fe"  # from the C++ writer, which wrote it
+    assert "ml-ani download ani2x" in tool.refusal("info", "ani2x")
+
+
+def test_the_safetensors_library_reads_and_writes_the_format(tool):
+    tensors = safetensors.numpy.load_file(VERSION_1)
+    assert tensors["H.0.weight"][0, 1, 2] == 13 / 8
+    safetensors.numpy.save_file(tensors, "copy.safetensors", native.load(VERSION_1)[0])
+    assert tool.checksum("copy.safetensors") == tool.checksum(VERSION_1)
+
+
+def test_added_repulsion_is_torchanis(tool):
+    shutil.copy(FILES / "without-repulsion.safetensors", "m.safetensors")
+    tool("convert", "m.safetensors", "--add-repulsion")
+    assert tool.checksum("m-repulsion.safetensors") == tool.checksum(CASE_MODELS / "added-repulsion.safetensors")
+    assert "already has a repulsion" in tool.refusal("convert", "m-repulsion.safetensors", "--add-repulsion")
+    assert "smooth cutoff 3 angstrom" in tool(
+        "convert", "m.safetensors", "--add-repulsion", "--repulsion-cutoff", 3, "-o", "short.safetensors"
+    )
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda data: b"", "empty"),
+        (lambda data: data[:100], "truncated"),
+        (lambda data: data[:-4], "truncated"),
+        (lambda data: data[:-4] + bytes(4), "damaged, with checksum"),
+        (lambda data: data.replace(b'"format_version":"1"', b'"format_version":"2"'), "update ml-ani"),
+        (lambda data: data.replace(b"ml-ani", b"others"), "not an ML-ANI model"),
+        (lambda data: data.replace(b'repulsion\\"', b'something\\"'), "something"),
+        (lambda data: data.replace(b"O.1.bias", b"O.2.bias"), "belongs to no layer"),
+        (lambda data: b"version https://git-lfs.github.com/spec/v1", "git lfs pull"),
+        (lambda data: b"<!DOCTYPE html>", "web page"),
+        (lambda data: b"3 atoms", "it is not a native file"),
+    ],
+)
+def test_a_bad_file_is_refused_and_nothing_is_written(tool, damage, message):
+    Path("bad").write_bytes(damage(VERSION_1.read_bytes()))
+    assert message in tool.refusal("convert", "bad")
+    assert os.listdir() == ["bad"]
+
+
+def test_a_failed_write_keeps_the_old_file(tool, monkeypatch):
+    def full_disk(_):
+        raise OSError(28, "No space left on device")
+
+    Path("out.safetensors").write_text("old")
+    monkeypatch.setattr(os, "fsync", full_disk)
+    assert "No space left" in tool.refusal("convert", VERSION_1, "-o", "out.safetensors")
+    assert os.listdir() == ["out.safetensors"]
+    assert Path("out.safetensors").read_text() == "old"
+
+
+def test_another_model_is_replaced_only_when_named(tool):
+    shutil.copy(VERSION_1, "tiny.safetensors")
+    assert "holds something else" in tool.refusal("convert", SAMPLES / "tiny.info", "-o", ".")
+    assert "is the model itself" in tool.refusal("convert", "tiny.safetensors")
+    assert Path("tiny.safetensors").read_bytes() == VERSION_1.read_bytes()
+    tool("convert", SAMPLES / "tiny.info", "-o", "tiny.safetensors")
+    assert tool.checksum("tiny.safetensors") == tool.checksum(SAMPLES / "tiny.info")
+
+
+def test_the_limits_are_the_pair_styles():
+    stated = dict(re.findall(r"(\w+) = ([\d <]+);", (ROOT / "src/ani/io/limits.h").read_text()))
+    for name in filter(str.isupper, vars(limits)):
+        base, _, shift = stated[name.lower()].partition("<<")
+        assert getattr(limits, name) == int(base) << int(shift or 0), name
+
+
+def test_the_package_installs_with_pip(tmp_path):
+    options = ["--quiet", "--no-deps", "--no-index", "--no-build-isolation", "--target", tmp_path]
+    subprocess.run([sys.executable, "-m", "pip", "install", *options, ROOT / "potentials"], check=True)
+    command = [
+        sys.executable,
+        tmp_path / "bin/ml-ani",
+        "convert",
+        SAMPLES / "tiny.info",
+        "--add-repulsion",
+        "-o",
+        "out",
+    ]
+    subprocess.run(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)}, check=True)
+    assert native.read(tmp_path / "out").repulsion == native.read(VERSION_1).repulsion
+    assert not list(tmp_path.rglob("*.safetensors"))
