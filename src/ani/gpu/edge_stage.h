@@ -1,0 +1,116 @@
+#pragma once
+
+#include "ani/edges.h"
+#include "ani/gpu/chunk.h"
+
+namespace ani::gpu {
+
+// A team per centre: filters its list into edges, sorts them into shells, and puts the centre into a bin.
+template <class T>
+struct EdgeStage {
+  static constexpr const char* name = "edges";
+
+  Neighborhood atoms;
+  Featurizer<T> model;
+  Chunk<T> chunk;
+
+  struct Scratch {
+    Edge<T>* edges;  // in list order
+    std::uint8_t* shells;
+  };
+
+  template <class Space>
+  ANI_INLINE Scratch lay_out(Space& space) const {
+    return {space.template take<Edge<T>>(chunk.capacity.edges),
+            space.template take<std::uint8_t>(chunk.capacity.edges)};
+  }
+  int scratch_bytes() const { return measure_scratch(*this); }
+
+  template <class Team>
+  ANI_INLINE void operator()(const Team& team, int index) const {
+    const int atom = atoms.centres[chunk.first_centre + index];
+    Centre centre{atom, atoms.element(atom), 0, 0};
+    if (centre.element != no_element) {
+      const Scratch scratch = cut_scratch(*this, team);
+      const Found found = filter(team, atom, scratch);
+      team.barrier();
+      sort(team, index, found, scratch);
+      if (team.rank() == 0) {
+        centre.bin = bin_of(centre.element, BlockSet(model.layout, found.shells), model.layout.elements);
+        centre.place = static_cast<int>(team.atomic_add(&chunk.tiling.bin_counts[centre.bin], 1));
+        team.atomic_or(&chunk.tiling.bin_shells[centre.bin], found.shells);
+      }
+    }
+    if (team.rank() == 0) chunk.centres[index] = centre;
+  }
+
+ private:
+  struct Found {
+    int edges = 0;
+    int near_edges = 0;
+    Word shells = 0;
+  };
+
+  template <class Team>
+  ANI_INLINE Found filter(const Team& team, int atom, const Scratch& scratch) const {
+    const int slots = atoms.list.counts[atom];
+    Found found;
+    for (int first = 0; first < slots; first += team.size()) {
+      const int slot = first + team.rank();
+      const int neighbor = slot < slots ? atoms.list.neighbor(atom, slot) : atom;
+      const int element = atoms.element(neighbor);
+      const Vec3<double> vector = edge_vector(atoms.positions, atom, neighbor);
+      const double square = dot(vector, vector);
+      const bool is_edge =
+          slot < slots && element != no_element && within(square, model.radial_cutoff.radius);
+      const bool is_near = is_edge && within(square, model.angular_cutoff.radius);
+
+      const Prefix prefix = team.scan(is_edge);
+      const int edge = found.edges + prefix.before;
+      found.edges += prefix.total;
+      found.near_edges += team.scan(is_near).total;
+      if (!is_edge || edge >= chunk.capacity.edges) continue;
+
+      const int shell = shell_of(element, is_near, model.layout.elements);
+      found.shells |= Word{1} << shell;
+      scratch.edges[edge] = {{T(vector.x), T(vector.y), T(vector.z)}, neighbor};
+      scratch.shells[edge] = static_cast<std::uint8_t>(shell);
+      if (square < collapse_distance * collapse_distance) chunk.report->mark_collapsed(team, atom, neighbor);
+      if (!(square > 0)) chunk.report->mark_bad(team, atom);
+    }
+    found.shells = team.bit_or(found.shells);
+    if (found.edges <= chunk.capacity.edges && found.near_edges <= chunk.capacity.near_edges) return found;
+
+    // The centre goes on without edges. The host will make room and evaluate again.
+    if (team.rank() == 0) {
+      team.atomic_max(&chunk.report->edges_wanted, found.edges);
+      team.atomic_max(&chunk.report->near_edges_wanted, found.near_edges);
+    }
+    return {};
+  }
+
+  // Edges keep their order within a shell, so that sums over them have the same bits in every run.
+  template <class Team>
+  ANI_INLINE void sort(const Team& team, int index, const Found& found, const Scratch& scratch) const {
+    const int elements = model.layout.elements;
+    int placed = 0;
+    for (int shell = 0; shell < 2 * elements; ++shell) {
+      if (team.rank() == 0) chunk.shell_starts[index][shell] = placed;
+      if ((found.shells >> shell & 1) == 0) continue;
+      for (int first = 0; first < found.edges; first += team.size()) {
+        const int edge = first + team.rank();
+        const bool belongs = edge < found.edges && scratch.shells[edge] == shell;
+        const Prefix prefix = team.scan(belongs);
+        if (belongs) {
+          chunk.edges[index][placed + prefix.before] = scratch.edges[edge];
+          chunk.edge_elements[index][placed + prefix.before] =
+              static_cast<std::uint8_t>(shell < elements ? shell : shell - elements);
+        }
+        placed += prefix.total;
+      }
+    }
+    if (team.rank() == 0) chunk.shell_starts[index][2 * elements] = placed;
+  }
+};
+
+}  // namespace ani::gpu

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cfloat>
+
+#include "ani/gpu/chunk.h"
+#include "ani/terms.h"
+#include "ani/units.h"
+
+namespace ani::gpu {
+
+// The centre's half of the repulsion along one of its edges.
+template <class T>
+ANI_INLINE Sloped<T> edge_repulsion(const Featurizer<T>& model, int element, int neighbor_element, T r) {
+  return half_repulsion(r, model.repulsion[element * model.layout.elements + neighbor_element]) *
+         cutoff_function(r, model.repulsion_cutoff);
+}
+
+// A team per centre: completes its energy, in double and in kcal/mol.
+template <class T>
+struct EnergyStage {
+  static constexpr const char* name = "energies";
+
+  Featurizer<T> model;
+  Chunk<T> chunk;
+  const int* readout_widths;  // [element]
+  const double* offsets;      // [requested member][element]
+  int member_count;
+  double scale;
+
+  double* energies;                // [centre], not scaled
+  Matrix<double> member_energies;  // [requested member][centre], not scaled; or null
+  double* atom_energies;           // [atom], or null
+
+  int scratch_bytes() const { return 0; }
+
+  template <class Team>
+  ANI_INLINE void operator()(const Team& team, int index) const {
+    const Centre centre = chunk.centres[index];
+    const bool hidden = centre.element == no_element;
+    const double repulsion = hidden || model.repulsion == nullptr ? 0 : sum_repulsion(team, index, centre);
+    double sum = 0;
+    for (int member = 0; member < member_count; ++member) {
+      const double energy = hidden ? 0 : kcal_per_hartree * (member_energy(team, centre, member) + repulsion);
+      sum += energy;
+      if (team.rank() == 0 && member_energies.data != nullptr) {
+        member_energies[member][chunk.first_centre + index] = energy;
+      }
+    }
+    if (team.rank() != 0) return;
+    const double mean = sum / member_count;
+    if (!(mean >= -DBL_MAX && mean <= DBL_MAX)) chunk.report->mark_bad(team, centre.atom);
+    energies[chunk.first_centre + index] = mean;
+    if (atom_energies != nullptr) atom_energies[centre.atom] = scale * mean;
+  }
+
+ private:
+  template <class Team>
+  ANI_INLINE double member_energy(const Team& team, const Centre& centre, int member) const {
+    const int count = readout_widths[centre.element] / 4;
+    const T* parts = chunk.energy_parts[chunk.tiling.row_of(centre)] + member * count;
+    double sum = 0;
+    for (int part = team.rank(); part < count; part += team.size()) sum += parts[part];
+    return team.sum(sum) + offsets[member * model.layout.elements + centre.element];
+  }
+
+  template <class Team>
+  ANI_INLINE double sum_repulsion(const Team& team, int index, const Centre& centre) const {
+    const int edges = chunk.shell_starts[index][2 * model.layout.elements];
+    double sum = 0;
+    for (int edge = team.rank(); edge < edges; edge += team.size()) {
+      const T r = ray_along(chunk.edges[index][edge].vector).r;
+      sum += edge_repulsion(model, centre.element, chunk.edge_elements[index][edge], r).value;
+    }
+    return team.sum(sum);
+  }
+};
+
+}  // namespace ani::gpu

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+
+#include "ani/engine.h"
+#include "ani/gpu/device_model.h"
+#include "ani/gpu/product.h"
+
+namespace ani::gpu {
+
+// The memory that one chunk of centres passes through.
+template <class T, class Backend>
+class Workspace {
+ public:
+  Workspace(Backend& backend, const DeviceModel<T, Backend>& model) : backend_(backend), model_(model) {}
+
+  std::size_t bytes_per_centre(const Capacity& capacity, int members) const {
+    const std::size_t units = (keeps_slopes() ? 2 : 1) * hidden_units() + model_.widest_readout / 4;
+    return sizeof(Centre) + capacity.edges * (sizeof(Edge<T>) + 1) + shell_slots() * sizeof(int) +
+           (layout().size() + members * units) * sizeof(T);
+  }
+
+  // Makes room for this many centres at a time.
+  Chunk<T> reserve(int centres, int tile_rows, const Capacity& capacity, int members) {
+    Chunk<T> chunk{};
+    chunk.capacity = capacity;
+    chunk.tiling = reserve_tiling(centres, tile_rows);
+    rows_ = chunk.tiling.tile_count * tile_rows;
+    chunk.centres = centres_.reserve(centres);
+    chunk.edges = matrix(edges_, centres, capacity.edges);
+    chunk.edge_elements = matrix(edge_elements_, centres, capacity.edges);
+    chunk.shell_starts = matrix(shell_starts_, centres, shell_slots());
+    chunk.features = matrix(features_, rows_, layout().size());
+    chunk.energy_parts = matrix(energy_parts_, rows_, members * model_.widest_readout / 4);
+    matrix(values_, rows_, members * hidden_units());
+    if (keeps_slopes()) matrix(slopes_, rows_, members * hidden_units());
+    return chunk;
+  }
+
+  void empty_bins() { bins_.zeroed(2 * bin_count()); }
+
+  Product<T> product(Pass pass, int layer, const Chunk<T>& chunk, const Request& request) const {
+    const int members = request.member_count;
+    Product<T> product{};
+    product.pass = pass;
+    product.layer = layer;
+    product.first_member = request.first_member;
+    product.member_count = members;
+    product.activation = model_.activation;
+    product.celu_alpha = model_.celu_alpha;
+    product.weights = model_.weights.data();
+    product.shapes = model_.layers.data() + layer * layout().elements;
+    product.layout = layout();
+    product.tiling = chunk.tiling;
+    product.inputs = layer == 0 ? chunk.features : units(values_, layer - 1, members);
+    product.outputs = units(values_, layer, members);
+    product.energy_parts = chunk.energy_parts;
+
+    const int stored = pass == Pass::forward ? layer : layer - 1;
+    product.max_columns = stored < 0 ? layout().size() : model_.layer_widths[stored];
+    product.slopes = stored < 0 ? chunk.features : units(keeps_slopes() ? slopes_ : values_, stored, members);
+    return product;
+  }
+
+ private:
+  template <class Item>
+  using Array = Buffer<Item, Backend>;
+
+  template <class Item>
+  static Matrix<Item> matrix(Array<Item>& array, int rows, int columns) {
+    return {array.reserve(static_cast<std::size_t>(rows) * columns), columns};
+  }
+
+  const FeatureLayout& layout() const { return model_.featurizer.layout; }
+  int shell_slots() const { return 2 * layout().elements + 1; }
+  int bin_count() const { return layout().elements * bins_per_element(layout().elements); }
+  bool keeps_slopes() const { return model_.activation != Activation::celu; }
+  int units_before(int layer) const {
+    return std::accumulate(model_.layer_widths.begin(), model_.layer_widths.begin() + layer, 0);
+  }
+  int hidden_units() const { return units_before(static_cast<int>(model_.layer_widths.size())); }
+
+  Matrix<T> units(const Array<T>& array, int layer, int members) const {
+    return {array.data() + static_cast<std::size_t>(rows_) * members * units_before(layer),
+            members * model_.layer_widths[layer]};
+  }
+
+  Tiling reserve_tiling(int centres, int tile_rows) {
+    const int elements = layout().elements;
+    Tiling tiling{};
+    tiling.tile_rows = tile_rows;
+    // Each element may leave its last tile nearly empty.
+    tiling.tile_count = std::min(centres, divide_up(centres, tile_rows) + elements - 1);
+    tiling.bin_counts = bins_.reserve(2 * bin_count());
+    tiling.bin_shells = tiling.bin_counts + bin_count();
+    tiling.bin_starts = bin_starts_.reserve(bin_count());
+    tiling.element_counts = element_counts_.reserve(elements);
+    tiling.element_starts = element_starts_.reserve(elements);
+    tiling.tiles = tiles_.reserve(tiling.tile_count);
+    tiling.slices = matrix(slices_, tiling.tile_count, layout().size() / slice_width);
+    return tiling;
+  }
+
+  Backend& backend_;
+  const DeviceModel<T, Backend>& model_;
+  int rows_ = 0;
+
+  Array<Centre> centres_{backend_};
+  Array<Edge<T>> edges_{backend_};
+  Array<std::uint8_t> edge_elements_{backend_};
+  Array<int> shell_starts_{backend_};
+  Array<Word> bins_{backend_};
+  Array<int> bin_starts_{backend_}, element_counts_{backend_}, element_starts_{backend_}, slices_{backend_};
+  Array<Tile> tiles_{backend_};
+  Array<T> features_{backend_}, energy_parts_{backend_};
+  Array<T> values_{backend_}, slopes_{backend_};  // [hidden layer][row][member][unit]
+};
+
+}  // namespace ani::gpu
