@@ -16,9 +16,11 @@ add_library(ani_startup_check STATIC startup_check.cpp)
 target_link_libraries(ani_startup_check PUBLIC ani_engine PRIVATE ani_reference)
 
 add_subdirectory(cpu)
+add_subdirectory(gpu)
+add_subdirectory(cuda)
 
 add_library(ani STATIC factory.cpp)
-target_link_libraries(ani PUBLIC ani_cpu ani_reference ani_startup_check)
+target_link_libraries(ani PUBLIC ani_cpu ani_cuda ani_reference ani_startup_check)
 
 add_subdirectory(io)
 target_link_libraries(ani PUBLIC ani_io)

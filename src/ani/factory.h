@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "ani/engine.h"
@@ -19,7 +20,9 @@ struct EngineOptions {
   Device device = Device::automatic;
   Precision precision = Precision::float32;
   int threads = 1;
-  int rank_on_node = 0;  // picks the GPU
+  int rank_on_node = 0;  // ranks take the visible GPUs in turn
+  std::optional<int> gpu =
+      {};  // or this one, by CUDA's numbering, for a caller whose atoms are on it already
 };
 
 struct EngineChoice {
@@ -27,7 +30,8 @@ struct EngineChoice {
   std::string note;  // for the log: why Device::automatic chose the CPU, if it did
 };
 
-// A tuned engine has passed its start-up check. Throws ani::Error.
+// A tuned engine has passed its start-up check. Only the CUDA engine, which Device::cuda insists on, takes
+// atoms in device memory. Throws ani::Error.
 EngineChoice make_engine(const Potential& potential, const EngineOptions& options);
 
 }  // namespace ani

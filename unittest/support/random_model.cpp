@@ -59,7 +59,9 @@ ModelShape smooth_shape() {
 }
 
 std::shared_ptr<Model> random_model(const ModelShape& shape, unsigned seed) {
-  constexpr std::array symbols{"H", "C", "N", "O", "F", "S", "Cl", "P", "Br", "Si", "B", "I"};
+  constexpr std::array symbols{"H",  "C",  "N",  "O",  "F",  "S",  "Cl", "P",  "Br", "Si", "B",
+                               "I",  "He", "Li", "Be", "Ne", "Na", "Mg", "Al", "Ar", "K",  "Ca",
+                               "Sc", "Ti", "V",  "Cr", "Mn", "Fe", "Co", "Ni", "Cu", "Zn", "Ga"};
   std::mt19937 random(seed);
   auto model = std::make_shared<Model>();
   model->name = "random";

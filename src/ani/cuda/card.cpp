@@ -1,0 +1,111 @@
+#include "ani/cuda/card.h"
+
+namespace ani::cuda {
+namespace {
+
+// The runtime remembers a failure until it is read, and other users of the GPU would take it for theirs.
+std::string take_error(cudaError_t status) {
+  cudaGetLastError();
+  return cudaGetErrorString(status);
+}
+
+std::string megabytes(std::size_t bytes) { return std::to_string((bytes + 999'999) / 1'000'000) + " MB"; }
+std::string release_name(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
+int count_gpus() {
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaSuccess && count > 0) return count;
+  const std::string error = take_error(status);
+
+  int driver = 0;
+  cudaDriverGetVersion(&driver);
+  if (driver == 0) throw NoUsableGpu("this machine has no NVIDIA driver (run on a GPU node, or install one)");
+  if (status == cudaErrorInsufficientDriver) {
+    throw NoUsableGpu("the NVIDIA driver supports CUDA " + release_name(driver) + ", but this build uses " +
+                      release_name(CUDART_VERSION) + " (update the driver, or build with an older toolkit)");
+  }
+  throw NoUsableGpu("no GPU is visible: " + error + " (check nvidia-smi and CUDA_VISIBLE_DEVICES)");
+}
+
+bool means_no_code(cudaError_t status) {
+  return status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction ||
+         status == cudaErrorUnsupportedPtxVersion;
+}
+
+}  // namespace
+
+void check(cudaError_t status, const char* action) {
+  if (status == cudaSuccess) return;
+  const char* remedy = status == cudaErrorMemoryAllocation
+                           ? ". Use more GPUs or fewer ranks on each, or 'device cpu'"
+                           : ". Use 'device cpu', and report this with the output of unittest/gpu/run";
+  throw Error(std::string("CUDA failed to ") + action + ": " + take_error(status) + remedy);
+}
+
+Card::Card(const Options& options, const void* any_kernel) {
+  const int count = count_gpus();
+  ordinal_ = options.ordinal.value_or(options.rank_on_node % count);
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, ordinal_), "describe the GPU");
+  name_ = "GPU " + std::to_string(ordinal_) + ": " + properties.name;
+
+  cudaError_t status = cudaSetDevice(ordinal_);
+  cudaFuncAttributes attributes{};
+  if (status == cudaSuccess) status = cudaFuncGetAttributes(&attributes, any_kernel);
+  if (status == cudaSuccess) return;
+  const std::string error = take_error(status);
+  if (means_no_code(status)) {
+    const std::string architecture = std::to_string(10 * properties.major + properties.minor);
+    throw NoUsableGpu("this build has no code for " + name_ +
+                      " (build again with -D CMAKE_CUDA_ARCHITECTURES=" + architecture + ")");
+  }
+  throw NoUsableGpu(name_ + " cannot be used: " + error + " (see with nvidia-smi what else is using it)");
+}
+
+void Card::use_stream(void* stream) {
+  check(cudaSetDevice(ordinal_), "select the GPU");
+  stream_ = static_cast<cudaStream_t>(stream);
+}
+
+void* Card::allocate(gpu::Place place, std::size_t bytes) const {
+  void* memory = nullptr;
+  if (place == gpu::Place::pinned) {
+    check(cudaMallocHost(&memory, bytes), ("pin " + megabytes(bytes) + " of host memory").c_str());
+  } else if (const cudaError_t status = cudaMalloc(&memory, bytes); status != cudaSuccess) {
+    std::size_t free = 0, total = 0;
+    cudaMemGetInfo(&free, &total);
+    check(status, ("allocate " + megabytes(bytes) + " on " + name_ + ", which has " + megabytes(free) +
+                   " of " + megabytes(total) + " free")
+                      .c_str());
+  }
+  return memory;
+}
+
+// This fails only after an error that has been reported already, or while the process is ending.
+void Card::release(gpu::Place place, void* memory) {
+  if (place == gpu::Place::pinned) {
+    cudaDeviceSynchronize();
+    cudaFreeHost(memory);
+  } else {
+    cudaFree(memory);  // waits by itself
+  }
+}
+
+void Card::upload(void* device, const void* host, std::size_t bytes) const {
+  check(cudaMemcpyAsync(device, host, bytes, cudaMemcpyHostToDevice, stream_), "copy to the GPU");
+}
+
+void Card::download(void* host, const void* device, std::size_t bytes) const {
+  check(cudaMemcpyAsync(host, device, bytes, cudaMemcpyDeviceToHost, stream_), "copy from the GPU");
+}
+
+void Card::zero(void* device, std::size_t bytes) const {
+  check(cudaMemsetAsync(device, 0, bytes, stream_), "clear memory");
+}
+
+void Card::wait() const { check(cudaStreamSynchronize(stream_), "run the kernels"); }
+
+}  // namespace ani::cuda

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <string>
+
+#include "ani/cuda/cuda_engine.h"
+#include "ani/gpu/backend.h"
+
+namespace ani::cuda {
+
+// Throws ani::Error unless the runtime's call succeeded. `action` completes "CUDA failed to".
+void check(cudaError_t status, const char* action);
+
+// One GPU's memory and stream: the part of a back end (see gpu/backend.h) that has no kernels.
+class Card {
+ public:
+  // Throws NoUsableGpu unless there is a GPU that can run `any_kernel`.
+  Card(const Options& options, const void* any_kernel);
+
+  std::string description() const { return "tuned (CUDA, " + name_ + ")"; }
+  void use_stream(void* stream);
+  cudaStream_t stream() const { return stream_; }
+
+  void* allocate(gpu::Place place, std::size_t bytes) const;
+  static void release(gpu::Place place, void* memory);
+
+  void upload(void* device, const void* host, std::size_t bytes) const;
+  void download(void* host, const void* device, std::size_t bytes) const;
+  void zero(void* device, std::size_t bytes) const;
+  void wait() const;
+
+ private:
+  int ordinal_ = 0;
+  std::string name_;
+  cudaStream_t stream_ = nullptr;
+};
+
+}  // namespace ani::cuda

@@ -1,0 +1,31 @@
+# The CUDA engine's own sources, compiled for the CPU against the emulator in shim/.
+
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  return()  # fibres switch in x86-64 assembly
+endif()
+
+add_library(ani_cuda_shim STATIC shim/allocations.cpp shim/fibre.cpp shim/grid.cpp shim/runtime.cpp)
+target_include_directories(ani_cuda_shim BEFORE PUBLIC shim)
+target_compile_options(ani_cuda_shim PRIVATE -O2)
+
+# Objects are linked before libraries, so these take the place of ani_cuda wherever both are named.
+set(cuda ${ANI_ROOT}/src/ani/cuda)
+add_library(ani_cuda_emulated OBJECT
+  ${cuda}/card.cpp ${cuda}/cuda_engine.cpp ${cuda}/kernel_timer.cpp ${cuda}/double.cu ${cuda}/single.cu)
+set_source_files_properties(${cuda}/double.cu ${cuda}/single.cu PROPERTIES LANGUAGE CXX COMPILE_OPTIONS "-x;c++")
+target_link_libraries(ani_cuda_emulated PUBLIC ani_cuda_shim ani_gpu ani_startup_check)
+target_compile_options(ani_cuda_emulated PRIVATE -fno-math-errno $<$<CONFIG:Release>:-O2>)
+
+ani_add_test(test_shim SOURCES test_shim.cpp LIBRARIES ani_cuda_shim ani_terms)
+ani_add_test(test_emulated
+  SOURCES ../gpu/device_system.cpp ../gpu/test_cuda.cpp test_machines.cpp test_portable_product.cpp
+  LIBRARIES ani_cuda_emulated ani_engine_suite ani)
+
+if(TARGET ani_styles AND COMMAND ani_add_plugin)
+  set(folder ${PROJECT_BINARY_DIR}-emulated)
+  add_library(ani_lammps_emulated MODULE ${ANI_ROOT}/src/register_styles.cpp)
+  target_link_libraries(ani_lammps_emulated PRIVATE ani_styles ani_cuda_emulated)
+  target_link_options(ani_lammps_emulated PRIVATE LINKER:-Bsymbolic)
+  ani_add_plugin(aniplugin_emulated ani_lammps_emulated DIRECTORY ${folder} NAME aniplugin)
+  ani_add_launcher(lmp_emulated DIRECTORY ${folder} PLUGIN_PATH ${folder} DEPENDS aniplugin_emulated)
+endif()
