@@ -16,9 +16,12 @@ ANI_INLINE Vec3<double> edge_vector(const Strided<const double>& positions, int 
 }
 
 // A distance that is not a number counts as within, so that it shows in the status and is not dropped.
-ANI_INLINE bool within(double squared_distance, double radius) {
-  return !(squared_distance >= radius * radius);
+template <class T>
+ANI_INLINE auto beyond(const T& squared_distance, double radius) {
+  return squared_distance >= T(radius * radius);
 }
+
+ANI_INLINE bool within(double squared_distance, double radius) { return !beyond(squared_distance, radius); }
 
 // Calls visit(neighbor, element, vector) for each edge of a centre, in list order.
 template <class Visit>

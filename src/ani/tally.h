@@ -28,11 +28,12 @@ ANI_INLINE EdgeVirial<T> edge_virial(const Vec3<T>& d, const Vec3<T>& g) {
 
 template <class T, class Add>
 ANI_INLINE void tally_forces(int centre, int neighbor, const Vec3<T>& g, Add&& add) {
-  const T components[3] = {g.x, g.y, g.z};
-  for (int c = 0; c < 3; ++c) {
-    add(centre, c, components[c]);
-    add(neighbor, c, -components[c]);
-  }
+  add(centre, 0, g.x);
+  add(centre, 1, g.y);
+  add(centre, 2, g.z);
+  add(neighbor, 0, -g.x);
+  add(neighbor, 1, -g.y);
+  add(neighbor, 2, -g.z);
 }
 
 template <class T, class Add>
@@ -66,8 +67,13 @@ ANI_INLINE auto is_summable(const Vec3<T>& gradient) {
 
 // Truncation is odd, so that opposite forces cancel exactly.
 template <class T>
+ANI_INLINE Fixed whole_steps(T steps) {
+  return static_cast<Fixed>(static_cast<std::int64_t>(steps));
+}
+
+template <class T>
 ANI_INLINE Fixed to_fixed(T value) {
-  return static_cast<Fixed>(static_cast<std::int64_t>(value * T(fixed_steps_per_unit)));
+  return whole_steps(value * T(fixed_steps_per_unit));
 }
 
 ANI_INLINE double from_fixed(Fixed sum) {

@@ -24,6 +24,11 @@ ANI_INLINE T select(bool condition, T if_true, T if_false) {
   return condition ? if_true : if_false;
 }
 
+template <class T>
+ANI_INLINE T at_least(const T& x, const T& floor) {
+  return select(x > floor, x, floor);
+}
+
 inline constexpr double pi = 3.14159265358979323846;
 inline constexpr double log2_e = 1.44269504088896340736;  // exp(x) = exp2(log2_e * x), the cheaper form
 
@@ -56,7 +61,7 @@ ANI_INLINE Sloped<T> smooth_cutoff(T r, double radius) {
   const T x = T(1 / radius) * r;
   const T gap = T(1) - x * x;
   // Rounding can put r on the radius. The value has underflowed to zero long before this floor.
-  const T inverse = T(1) / select(gap > T(1e-4), gap, T(1e-4));
+  const T inverse = T(1) / at_least(gap, T(1e-4));
   const T value = exp2(T(log2_e) * (T(1) - inverse));
   return {value, T(-2 / radius) * x * inverse * inverse * value};
 }
@@ -75,11 +80,14 @@ ANI_INLINE Sloped<T> cutoff_function(T r, const Cutoff& cutoff) {
 // and a pair of edges adds  angular_factor * section_term(cosine) * gaussian(mean r) * fc(r_j) * fc(r_k).
 
 template <class T>
+ANI_INLINE T gaussian_log_slope(T r, T shift, T eta) {
+  return (T(-2) * eta) * (r - shift);
+}
+
+template <class T>
 ANI_INLINE Sloped<T> gaussian(T r, T shift, T eta) {
-  const T offset = r - shift;
-  const T exponent_rate = (T(-log2_e) * eta) * offset;
-  const T value = exp2(exponent_rate * offset);
-  return {value, T(2 / log2_e) * exponent_rate * value};
+  const T value = exp2((T(-log2_e) * eta) * (r - shift) * (r - shift));
+  return {value, gaussian_log_slope(r, shift, eta) * value};
 }
 
 template <class T>
@@ -106,7 +114,7 @@ ANI_INLINE Sloped<T> section_base(const Angle<T>& theta, const Angle<T>& section
 // base^(zeta - 1): the costly part of section_term, which an engine may keep for the backward pass.
 template <class T>
 ANI_INLINE T section_power(T base, T zeta) {
-  return exp2((zeta - T(1)) * log2(select(base > T(1e-30), base, T(1e-30))));
+  return exp2((zeta - T(1)) * log2(at_least(base, T(1e-30))));
 }
 
 // base^zeta.

@@ -77,12 +77,19 @@ System make_system(const Structure& structure, double list_cutoff) {
   std::vector<Vec3<double>> positions = structure.positions;
   std::vector<int> owners(structure.size());
   std::iota(owners.begin(), owners.end(), 0);
+  // A sphere around all that any atom reaches rules out most images at once.
+  Vec3<double> middle{};
+  for (const Vec3<double>& x : positions) middle += (1.0 / structure.size()) * x;
+  double radius = 0;
+  for (const Vec3<double>& x : positions)
+    radius = std::max(radius, std::sqrt(dot(x - middle, x - middle)) + list_cutoff);
   for (const Vec3<double>& shift : translations(structure, list_cutoff)) {
     for (int atom = 0; atom < structure.size(); ++atom) {
       const Vec3<double> image = structure.positions[atom] + shift;
       const auto reaches = [&](const Vec3<double>& x) {
         return dot(image - x, image - x) < list_cutoff * list_cutoff;
       };
+      if (dot(image - middle, image - middle) > radius * radius) continue;
       if (std::none_of(structure.positions.begin(), structure.positions.end(), reaches)) continue;
       positions.push_back(image);
       owners.push_back(atom);

@@ -8,6 +8,8 @@ function(ani_add_kernels name)
   target_link_libraries(ani_cpu_${name} PRIVATE ani_engine hwy::hwy)
   target_compile_definitions(ani_cpu_${name} PRIVATE ANI_MAKE_KERNELS=make_${name}_kernels HWY_COMPILE_ONLY_STATIC ${ARGN})
   target_compile_options(ani_cpu_${name} PRIVATE -ffp-contract=fast -fno-math-errno -fno-tree-vectorize $<$<CONFIG:Release>:-O2>)
+  # GCC 12 mistakes its own intrinsics' undefined lanes for uninitialised variables.
+  target_compile_options(ani_cpu_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   target_sources(ani_cpu PRIVATE $<TARGET_OBJECTS:ani_cpu_${name}>)
 endfunction()
 

@@ -2,14 +2,14 @@
 
 namespace ani::cpu {
 
-void SumsWriter::open(std::uint64_t* shared_rows, int width, bool is_alone) {
-  shared_rows_ = shared_rows;
-  width_ = width;
+void SumsWriter::open(SumRows shared, bool is_alone) {
+  shared_ = shared;
   is_alone_ = is_alone;
   if (is_alone) return;
   atom_in_slot_.resize(slots, empty);
   used_slots_.reserve(slots);
-  cached_rows_.grow_to(static_cast<std::size_t>(slots) * width);
+  cache_memory_.grow_to(slots * shared.width);
+  cached_ = {cache_memory_.data(), shared.width};
 }
 
 void SumsWriter::replace(int slot, int atom) {
@@ -19,9 +19,9 @@ void SumsWriter::replace(int slot, int atom) {
     used_slots_.push_back(slot);
     return;
   }
-  std::uint64_t* cached = &cached_rows_[static_cast<std::ptrdiff_t>(slot) * width_];
-  std::uint64_t* shared = shared_rows_ + static_cast<std::ptrdiff_t>(evicted) * width_;
-  for (int column = 0; column < width_; ++column) {
+  std::uint64_t* cached = cached_[slot];
+  std::uint64_t* shared = shared_[evicted];
+  for (int column = 0; column < shared_.width; ++column) {
 #pragma omp atomic
     shared[column] += cached[column];
     cached[column] = 0;

@@ -16,21 +16,31 @@ struct SumsLayout {
   int width = 0;
 };
 
+struct SumRows {
+  std::uint64_t* data = nullptr;
+  std::ptrdiff_t width = 0;
+
+  std::uint64_t* operator[](int row) const { return data + row * width; }
+};
+
 // One thread's way to the shared rows. A lone thread writes to them directly. One of several keeps a
 // write-back cache, so that an atomic addition is paid per atom and not per edge.
 class SumsWriter {
  public:
-  void open(std::uint64_t* shared_rows, int width, bool is_alone);
+  void open(SumRows shared, bool is_alone);
+  void flush();
 
   // Valid until the next call.
-  std::uint64_t* row(int atom) {
-    if (is_alone_) return shared_rows_ + static_cast<std::ptrdiff_t>(atom) * width_;
-    const int slot = atom & (slots - 1);
-    if (atom_in_slot_[slot] != atom) replace(slot, atom);
-    return &cached_rows_[static_cast<std::ptrdiff_t>(slot) * width_];
-  }
+  std::uint64_t* row(int atom) { return is_alone_ ? shared_[atom] : cached_row(atom); }
 
-  void flush();
+  // The two halves of row(), for a loop that chooses once.
+  bool is_alone() const { return is_alone_; }
+  SumRows shared() const { return shared_; }
+  std::uint64_t* cached_row(int atom) {
+    const int slot = atom & (slots - 1);
+    if (__builtin_expect(atom_in_slot_[slot] != atom, false)) replace(slot, atom);
+    return cached_[slot];
+  }
 
  private:
   static constexpr int slots = 1 << 14;
@@ -38,12 +48,12 @@ class SumsWriter {
 
   void replace(int slot, int atom);
 
-  std::uint64_t* shared_rows_ = nullptr;
-  int width_ = 0;
+  SumRows shared_;
+  SumRows cached_;  // [slot], zero where empty
   bool is_alone_ = true;
   std::vector<int> atom_in_slot_;
   std::vector<int> used_slots_;
-  AlignedArray<std::uint64_t> cached_rows_;  // [slot][width], zero where empty
+  AlignedArray<std::uint64_t> cache_memory_;
 };
 
 }  // namespace ani::cpu

@@ -81,7 +81,9 @@ class CpuEngine : public Engine {
     for (int atom = 0; atom < atoms.atom_count; ++atom) {
       const int element = atoms.element(atom);
       const Vec3<double> x = position(atoms.positions, atom);
-      atoms_[atom] = element == no_element ? Atom{out_of_reach, 0, 0, 0} : Atom{x.x, x.y, x.z, element};
+      atoms_[atom] = element == no_element
+                         ? Atom{out_of_reach, 0, 0, 0}
+                         : Atom{x.x, x.y, x.z, std::int64_t{element} << Atom::element_shift | atom};
       if (step.request.atom_energies) step.atom_energies[atom] = 0;
     }
   }
@@ -93,7 +95,7 @@ class CpuEngine : public Engine {
     for (int index = 0; index < plan_.size(); ++index) {
       try {
         if (!thread.worker) thread.worker = kernels_->make_worker();
-        thread.sums.open(sums_.data(), step.sums.width, thread_count() == 1);
+        thread.sums.open({sums_.data(), step.sums.width}, thread_count() == 1);
         thread.worker->compute(step, plan_[index], thread.sums);
       } catch (...) {  // no exception may leave a parallel region
 #pragma omp critical(ani_cpu_failure)

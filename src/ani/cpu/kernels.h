@@ -4,6 +4,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <memory>
 #include <vector>
 
@@ -19,7 +20,9 @@ inline constexpr int tile_rows = 6;
 // All that a neighbour is asked for, in half a cache line. A hidden atom is put out of everyone's reach.
 struct alignas(32) Atom {
   double x, y, z;
-  int element;
+  std::int64_t tag;  // the atom's index, plus its element shifted by element_shift
+
+  static constexpr int element_shift = 33;  // bit 32 is the kernels' own
 };
 
 // What all chunks of one call share.

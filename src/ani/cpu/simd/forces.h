@@ -5,6 +5,7 @@
 #include <array>
 
 #include "ani/cpu/simd/chunk_edges.h"
+#include "ani/cpu/simd/lane_sums.h"
 #include "ani/tally.h"
 
 namespace ani::cpu::HWY_NAMESPACE {
@@ -17,7 +18,8 @@ class ForceStage {
     const int size = edges.count + 2 * lanes<Real>;
     const Matrix<Real> rows = shape_as_matrix(slopes_memory_, 4, size);
     const EdgeSlopes<Real> slopes{rows[0], {rows[1], rows[2], rows[3]}};
-    for (int edge = 0; edge < edges.count; edge += lanes<Real>) slopes.by_direction.store_at(edge, {});
+    for (int edge = 0; edge < edges.count; edge += lanes<Real>)
+      slopes.by_direction.store_at(edge, Vec3<P>{P(0), P(0), P(0)});
     return slopes;
   }
 
@@ -29,9 +31,10 @@ class ForceStage {
     }
     const Vectors<Real>& gradients = slopes.by_direction;
     if (step.request.virial) add_virial(edges, gradients, chunk.virial);
-    if (step.request.forces) add_forces(centre, edges, gradients, sums);
+
     if (step.request.atom_virials || step.request.centroid_virials)
       add_atom_virials(step, centre, edges, gradients, sums);
+    if (step.request.forces) add_forces(centre, edges, gradients, sums);
   }
 
  private:
@@ -44,7 +47,7 @@ class ForceStage {
       const Mask<Real> real = first_lanes<Real>(edges.count - edge);
       Vec3<P> g = edge_gradient(edges.direction.load_at(edge), load(edges.r + edge),
                                 load(slopes.by_distance + edge), slopes.by_direction.load_at(edge));
-      g = {keep(real, g.x), keep(real, g.y), keep(real, g.z)};
+      g = keep(real, g);
       summable &= all(is_summable(g));
       slopes.by_direction.store_at(edge, g);
     }
@@ -53,31 +56,48 @@ class ForceStage {
 
   ANI_INLINE static void add_virial(const Edges<Real>& edges, const Vectors<Real>& gradients,
                                     std::array<double, virial_size>& total) {
-    P virial[virial_size]{};
+    Pack<Real, virial_size> virial(0);
     for (int edge = 0; edge < edges.count; edge += lanes<Real>) {
       const EdgeVirial<P> part =
           edge_virial(load(edges.r + edge) * edges.direction.load_at(edge), gradients.load_at(edge));
-      ANI_UNROLL
-      for (int c = 0; c < virial_size; ++c) virial[c] += part.component[c];
+      virial += each<Real, virial_size>([&](int c) ANI_LAMBDA { return part.component[c].raw[0]; });
     }
     ANI_UNROLL
     for (int c = 0; c < virial_size; ++c) total[c] += sum(virial[c]);
   }
 
   // The centre's own force stays in registers until its last edge.
+  template <class RowOf>
   ANI_INLINE static void add_forces(int centre, const Edges<Real>& edges, const Vectors<Real> gradients,
-                                    SumsWriter& sums) {
+                                    RowOf row_of) {
     enum End { at_centre, at_neighbor };
     Fixed own[3] = {};
-    for (int edge = 0; edge < edges.count; ++edge) {
-      Fixed* other = sums.row(edges.neighbors[edge]);
-      const Vec3<Fixed> g{to_fixed(gradients.x[edge]), to_fixed(gradients.y[edge]),
-                          to_fixed(gradients.z[edge])};
-      tally_forces(at_centre, at_neighbor, g,
-                   [&](int end, int c, Fixed force) { (end == at_centre ? own : other)[c] += force; });
+    const int* neighbors = edges.neighbors;
+    for (std::ptrdiff_t edge = 0, count = edges.count; edge < count; ++edge) {
+      Fixed* other = row_of(neighbors[edge]);
+      const Vec3<Fixed> g{whole_steps(gradients.x[edge]), whole_steps(gradients.y[edge]),
+                          whole_steps(gradients.z[edge])};
+      tally_forces(at_centre, at_neighbor, g, [&](int end, int c, Fixed force) ANI_LAMBDA {
+        (end == at_centre ? own : other)[c] += force;
+      });
     }
-    Fixed* row = sums.row(centre);
+    Fixed* row = row_of(centre);
+    ANI_UNROLL
     for (int c = 0; c < 3; ++c) row[c] += own[c];
+  }
+
+  // Rescales the gradients, so it must come last.
+  ANI_INLINE static void add_forces(int centre, const Edges<Real>& edges, const Vectors<Real> gradients,
+                                    SumsWriter& sums) {
+    for (int edge = 0; edge < edges.count; edge += lanes<Real>) {
+      gradients.store_at(edge, P(fixed_steps_per_unit) * gradients.load_at(edge));
+    }
+    if (sums.is_alone()) {
+      add_forces(centre, edges, gradients,
+                 [rows = sums.shared()](int atom) ANI_LAMBDA { return rows[atom]; });
+    } else {
+      add_forces(centre, edges, gradients, [&sums](int atom) ANI_LAMBDA { return sums.cached_row(atom); });
+    }
   }
 
   HWY_NOINLINE static void add_atom_virials(const Step& step, int centre, const Edges<Real>& edges,

@@ -38,17 +38,25 @@ struct Strips {
   Real* data = nullptr;
   int depth = 0;
   int count = 0;
+  std::ptrdiff_t stride = 0;
 
   // An odd number of kilobytes apart, so that the same depth of several strips fits the first cache.
-  ANI_INLINE std::ptrdiff_t stride() const {
-    return (round_up(depth, 16) | 16) * std::ptrdiff_t{lanes<Real>};
+  static Strips shaped(int depth, int columns) {
+    return {nullptr, depth, columns / lanes<Real>, (round_up(depth, 16) | 16) * std::ptrdiff_t{lanes<Real>}};
   }
-  std::size_t size() const { return count * stride(); }
-  ANI_INLINE Real* operator[](int strip) const { return data + strip * stride(); }
+
+  std::size_t size() const { return count * stride; }
+  ANI_INLINE Real* operator[](int strip) const { return data + strip * stride; }
   ANI_INLINE Real& at(int k, int column) const {
     return (*this)[column / lanes<Real>][k * lanes<Real> + column % lanes<Real>];
   }
 };
+
+template <class T>
+ANI_INLINE void prefetch_array(const T* first, std::ptrdiff_t count) {
+  for (std::ptrdiff_t index = 0; index < count; index += cache_line / sizeof(T))
+    __builtin_prefetch(first + index, 0, 2);
+}
 
 struct Span {
   int begin, end;

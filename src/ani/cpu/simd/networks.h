@@ -44,39 +44,40 @@ class NetworkStage {
                             {const_cast<Real*>(packed.biases[layer].data()), 0},
                             shape(layers_[layer], rows.size, weights.count * lanes<Real>)};
       if (layer == 0) add_rare_blocks(blocks, product);
-      multiply_and_activate(product, layers_[layer]);
+      if (is_celu()) product.finish = Finish::celu;
+      product.celu_alpha = alpha_;
+      multiply(product);
+      if (!is_celu()) apply_gelu(layers_[layer], rows.size);
     }
     read_out(packed, rows.size, layers_[depth - 1], weight, energies);
   }
 
   // Writes the gradient of the blocks that each row has, or adds to it. Hidden gradients replace the values.
-  HWY_NOINLINE void backward(PackedNetwork<Real>& network, const BlockRows<Real>& blocks,
-                             Matrix<Real> by_features, bool add) {
+  // `next` is the network that will run next, of the same shape.
+  HWY_NOINLINE void backward(PackedNetwork<Real>& network, PackedNetwork<Real>& next,
+                             const BlockRows<Real>& blocks, Matrix<Real> by_features, bool add) {
     const List<int> rows = blocks.common().rows;
     const bool few_rows = rows.size <= 2 * tile_rows;
     const std::vector<Strips<Real>>& weights = few_rows ? network.forward().weights : network.transposed();
     const Matrix<Real> zero{zeros_.data(), 0};
-    const auto step_back = [&](int layer, List<int> on_rows, List<int> strips, Matrix<Real> start,
-                               Matrix<Real> output, auto finish) HWY_ATTR {
+    const auto step_back = [&](int layer, const BlockGroup& group, Matrix<Real> start, Matrix<Real> output,
+                               Finish finish) HWY_ATTR {
       const Span outputs{0, weights[layer].depth};
-      const Product<Real> product{on_rows,        {&outputs, 1}, strips, layers_[layer].values,
-                                  weights[layer], start,         output};
-      few_rows ? multiply_transposed(product, finish) : multiply(product, finish);
+      const Product<Real> product{group.rows,     {&outputs, 1}, group.strips, layers_[layer].values,
+                                  weights[layer], start,         output,       finish,
+                                  alpha_};
+      few_rows ? multiply_transposed(product, next.forward().weights[layer]) : multiply(product);
     };
 
     for (int layer = static_cast<int>(weights.size()) - 1; layer > 0; --layer) {
       const Hidden& below = layers_[layer - 1];
-      const Matrix<Real> by_values = shape_as_matrix(scratch_, rows.size, below.width);
-      step_back(layer, rows, {all_strips_.data(), below.width / lanes<Real>}, zero, by_values,
-                [&](int row, int column) HWY_ATTR {
-                  store(load(by_values[row] + column) * slope(below, row, column),
-                        below.values[row] + column);
-                });
+      const BlockGroup whole{rows, {nullptr, 0}, {all_strips_.data(), below.width / lanes<Real>}};
+      step_back(layer, whole, zero, below.values, is_celu() ? Finish::times_celu_slope : Finish::nothing);
+      if (!is_celu()) apply_stored_slopes(below, rows.size);
     }
     const Matrix<Real> start = add ? by_features : zero;
-    step_back(0, rows, blocks.common().strips, start, by_features, leave);
-    for (const BlockGroup& group : blocks.rare())
-      step_back(0, group.rows, group.strips, start, by_features, leave);
+    step_back(0, blocks.common(), start, by_features, Finish::nothing);
+    for (const BlockGroup& group : blocks.rare()) step_back(0, group, start, by_features, Finish::nothing);
   }
 
  private:
@@ -88,17 +89,17 @@ class NetworkStage {
     AlignedArray<Real> values_memory, slopes_memory;
   };
 
-  static constexpr auto leave = [](int, int) {};
+  bool is_celu() const { return activation_ == Activation::celu; }
 
   Matrix<Real> shape(Hidden& layer, int rows, int width) const {
     layer.width = width;
-    if (activation_ != Activation::celu) layer.slopes = shape_as_matrix(layer.slopes_memory, rows, width);
+    if (!is_celu()) layer.slopes = shape_as_matrix(layer.slopes_memory, rows, width);
     return layer.values = shape_as_matrix(layer.values_memory, rows, width);
   }
 
   ANI_INLINE P slope(const Hidden& layer, int row, int column) const {
-    return activation_ == Activation::celu ? celu_slope(load(layer.values[row] + column), alpha_)
-                                           : load(layer.slopes[row] + column);
+    return is_celu() ? celu_slope(load(layer.values[row] + column), alpha_)
+                     : load(layer.slopes[row] + column);
   }
 
   // Turns the first layer's product into what remains of it: the common blocks, on top of the rare ones.
@@ -113,28 +114,34 @@ class NetworkStage {
     for (const BlockGroup& group : blocks.rare()) {
       part.rows = group.rows;
       part.depths = group.columns;
-      multiply(part, leave);
+      multiply(part);
     }
   }
 
-  void multiply_and_activate(const Product<Real>& product, const Hidden& layer) const {
-    if (activation_ == Activation::celu) {
-      multiply(product, [values = layer.values, alpha = alpha_](int row, int column) HWY_ATTR {
-        store(celu(load(values[row] + column), alpha).value, values[row] + column);
-      });
-    } else {
-      multiply(product, [values = layer.values, slopes = layer.slopes](int row, int column) HWY_ATTR {
-        const Sloped<P> activated = gelu(load(values[row] + column));
-        store(activated.value, values[row] + column);
-        store(activated.slope, slopes[row] + column);
-      });
+  // GELU is too long to fuse into every tile, and its slope does not follow from its value.
+  static void apply_gelu(const Hidden& layer, int rows) {
+    for (int row = 0; row < rows; ++row) {
+      for (int column = 0; column < layer.width; column += lanes<Real>) {
+        const Sloped<P> activated = gelu(load(layer.values[row] + column));
+        store(activated.value, layer.values[row] + column);
+        store(activated.slope, layer.slopes[row] + column);
+      }
+    }
+  }
+
+  static void apply_stored_slopes(const Hidden& layer, int rows) {
+    for (int row = 0; row < rows; ++row) {
+      for (int column = 0; column < layer.width; column += lanes<Real>) {
+        store(load(layer.values[row] + column) * load(layer.slopes[row] + column),
+              layer.values[row] + column);
+      }
     }
   }
 
   void read_out(const typename PackedNetwork<Real>::Forward& packed, int rows, const Hidden& last,
                 double weight, double* energies) const {
     for (int row = 0; row < rows; ++row) {
-      P energy{};
+      P energy(0);
       for (int column = 0; column < last.width; column += lanes<Real>) {
         const P output_weight = load(&packed.output_weights[column]);
         energy += output_weight * load(last.values[row] + column);
@@ -147,7 +154,7 @@ class NetworkStage {
   Activation activation_;
   double alpha_;
   std::vector<Hidden> layers_;
-  AlignedArray<Real> scratch_;
+
   std::vector<Real> zeros_;
   std::vector<int> all_strips_;  // 0, 1, 2, ...
 };

@@ -1,12 +1,16 @@
-// A SIMD vector with the operators that the terms are written in.
+// SIMD vectors with the operators that the terms are written in.
 #pragma once
 
 #include <hwy/highway.h>
 
+#include <algorithm>
+#include <type_traits>
+
 #include "ani/portable.h"
 
-// Arrays of packs stay in registers only if their loops are unrolled.
+// Arrays of packs stay in registers only if their loops are unrolled and their lambdas inlined.
 #define ANI_UNROLL _Pragma("GCC unroll 32")
+#define ANI_LAMBDA __attribute__((always_inline)) HWY_ATTR
 
 namespace ani::cpu::HWY_NAMESPACE {
 
@@ -18,133 +22,166 @@ using Tag = hn::ScalableTag<Real>;
 template <class Real>
 inline constexpr int lanes = static_cast<int>(hn::MaxLanes(Tag<Real>()));
 
+inline constexpr bool has_32_registers = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64;
+
 constexpr int round_up(int value, int multiple) { return (value + multiple - 1) / multiple * multiple; }
 
-template <class Real>
+// N vectors that go through a formula in step, so that each operation has N - 1 others to overlap with.
+template <class Real, int N = 1>
 struct Pack {
-  using Vector = hn::Vec<Tag<Real>>;
-  Vector raw;
+  hn::Vec<Tag<Real>> raw[N];
 
-  Pack() = default;  // as for a number, Pack{} is zero
-  ANI_INLINE Pack(Vector vector) : raw(vector) {}
-  ANI_INLINE explicit Pack(float value) : raw(hn::Set(Tag<Real>(), static_cast<Real>(value))) {}
-  ANI_INLINE explicit Pack(double value) : raw(hn::Set(Tag<Real>(), static_cast<Real>(value))) {}
-  ANI_INLINE explicit Pack(int value) : Pack(static_cast<Real>(value)) {}
+  Pack() = default;
+  template <class Number, class = std::enable_if_t<std::is_arithmetic_v<Number>>>
+  ANI_INLINE explicit Pack(Number value) : Pack(hn::Set(Tag<Real>(), static_cast<Real>(value))) {}
+  ANI_INLINE explicit Pack(hn::Vec<Tag<Real>> vector) {
+    ANI_UNROLL
+    for (int n = 0; n < N; ++n) raw[n] = vector;
+  }
+  ANI_INLINE Pack<Real> operator[](int n) const { return Pack<Real>(raw[n]); }
 };
 
-template <class Real>
+template <class Real, int N = 1>
 struct Mask {
-  hn::Mask<Tag<Real>> raw;
+  hn::Mask<Tag<Real>> raw[N];
 };
 
-template <class Real>
-ANI_INLINE Pack<Real> load(const Real* source) {
-  return hn::LoadU(Tag<Real>(), source);
+// The pack whose n-th vector is part(n).
+template <class Real, int N, class Part>
+ANI_INLINE Pack<Real, N> each(Part part) {
+  Pack<Real, N> pack;
+  ANI_UNROLL
+  for (int n = 0; n < N; ++n) pack.raw[n] = part(n);
+  return pack;
 }
 
-template <class Real>
-ANI_INLINE void store(Pack<Real> pack, Real* target) {
-  hn::StoreU(pack.raw, Tag<Real>(), target);
+// a a b b, from a b.
+template <int Times, class Real, int N>
+ANI_INLINE Pack<Real, Times * N> repeat(const Pack<Real, N>& pack) {
+  return each<Real, Times * N>([&](int n) ANI_LAMBDA { return pack.raw[n / Times]; });
 }
 
-template <class Real>
-ANI_INLINE Pack<Real> operator+(Pack<Real> a, Pack<Real> b) {
-  return hn::Add(a.raw, b.raw);
+// a b a b, from a b.
+template <int Times, class Real, int N>
+ANI_INLINE Pack<Real, Times * N> cycle(const Pack<Real, N>& pack) {
+  return each<Real, Times * N>([&](int n) ANI_LAMBDA { return pack.raw[n % N]; });
 }
 
-template <class Real>
-ANI_INLINE Pack<Real> operator-(Pack<Real> a, Pack<Real> b) {
-  return hn::Sub(a.raw, b.raw);
+template <class Real, class... Rest>
+ANI_INLINE Pack<Real, 1 + sizeof...(Rest)> join(const Pack<Real>& first, const Rest&... rest) {
+  const Pack<Real> parts[] = {first, rest...};
+  return each<Real, 1 + sizeof...(Rest)>([&](int n) ANI_LAMBDA { return parts[n].raw[0]; });
 }
 
-template <class Real>
-ANI_INLINE Pack<Real> operator*(Pack<Real> a, Pack<Real> b) {
-  return hn::Mul(a.raw, b.raw);
+template <int Count, class Real, int N>
+ANI_INLINE Pack<Real, Count> slice(const Pack<Real, N>& pack, int first) {
+  return each<Real, Count>([&](int n) ANI_LAMBDA { return pack.raw[first + n]; });
 }
 
-template <class Real>
-ANI_INLINE Pack<Real> operator/(Pack<Real> a, Pack<Real> b) {
-  return hn::Div(a.raw, b.raw);
+// Vector n is filled with values[n].
+template <int N, class Real>
+ANI_INLINE Pack<Real, N> broadcast(const Real* values) {
+  return each<Real, N>([&](int n) ANI_LAMBDA { return hn::Set(Tag<Real>(), values[n]); });
 }
 
-template <class Real>
-ANI_INLINE void operator+=(Pack<Real>& a, Pack<Real> b) {
+template <int N = 1, class Real>
+ANI_INLINE Pack<Real, N> load(const Real* source) {
+  return each<Real, N>([&](int n) ANI_LAMBDA { return hn::LoadU(Tag<Real>(), source + n * lanes<Real>); });
+}
+
+template <class Real, int N>
+ANI_INLINE void store(const Pack<Real, N>& pack, Real* target) {
+  ANI_UNROLL
+  for (int n = 0; n < N; ++n) hn::StoreU(pack.raw[n], Tag<Real>(), target + n * lanes<Real>);
+}
+
+template <class Real, int N>
+ANI_INLINE Pack<Real, N> operator+(const Pack<Real, N>& a, const Pack<Real, N>& b) {
+  return each<Real, N>([&](int n) ANI_LAMBDA { return hn::Add(a.raw[n], b.raw[n]); });
+}
+
+template <class Real, int N>
+ANI_INLINE Pack<Real, N> operator-(const Pack<Real, N>& a, const Pack<Real, N>& b) {
+  return each<Real, N>([&](int n) ANI_LAMBDA { return hn::Sub(a.raw[n], b.raw[n]); });
+}
+
+template <class Real, int N>
+ANI_INLINE Pack<Real, N> operator*(const Pack<Real, N>& a, const Pack<Real, N>& b) {
+  return each<Real, N>([&](int n) ANI_LAMBDA { return hn::Mul(a.raw[n], b.raw[n]); });
+}
+
+template <class Real, int N>
+ANI_INLINE Pack<Real, N> operator/(const Pack<Real, N>& a, const Pack<Real, N>& b) {
+  return each<Real, N>([&](int n) ANI_LAMBDA { return hn::Div(a.raw[n], b.raw[n]); });
+}
+
+template <class Real, int N>
+ANI_INLINE void operator+=(Pack<Real, N>& a, const Pack<Real, N>& b) {
   a = a + b;
 }
 
-template <class Real>
-ANI_INLINE void add_to(Real* target, Pack<Real> pack) {
-  store(load(target) + pack, target);
+// The sum over n of a[n] * b[n].
+template <class Real, int N>
+ANI_INLINE Pack<Real> inner(const Pack<Real, N>& a, const Pack<Real, N>& b) {
+  Pack<Real> total = a[0] * b[0];
+  ANI_UNROLL
+  for (int n = 1; n < N; ++n) total += a[n] * b[n];
+  return total;
+}
+
+template <class Real, int N>
+ANI_INLINE void add_to(Real* target, const Pack<Real, N>& pack) {
+  store(load<N>(target) + pack, target);
+}
+
+template <class Real, int N>
+ANI_INLINE Pack<Real, N> at_least(const Pack<Real, N>& x, const Pack<Real, N>& floor) {
+  return each<Real, N>([&](int n) ANI_LAMBDA { return hn::Max(x.raw[n], floor.raw[n]); });
+}
+
+template <class Real, int N>
+ANI_INLINE Mask<Real, N> operator>(const Pack<Real, N>& a, const Pack<Real, N>& b) {
+  Mask<Real, N> mask;
+  ANI_UNROLL
+  for (int n = 0; n < N; ++n) mask.raw[n] = hn::Gt(a.raw[n], b.raw[n]);
+  return mask;
 }
 
 template <class Real>
-ANI_INLINE Mask<Real> operator>(Pack<Real> a, Pack<Real> b) {
-  return {hn::Gt(a.raw, b.raw)};
+ANI_INLINE Mask<Real> operator>=(const Pack<Real>& a, const Pack<Real>& b) {
+  return {{hn::Ge(a.raw[0], b.raw[0])}};
+}
+
+template <class Real, int N>
+ANI_INLINE Pack<Real, N> select(const Mask<Real, N>& mask, const Pack<Real, N>& if_true,
+                                const Pack<Real, N>& if_false) {
+  return each<Real, N>(
+      [&](int n) ANI_LAMBDA { return hn::IfThenElse(mask.raw[n], if_true.raw[n], if_false.raw[n]); });
 }
 
 // The first `count` lanes; all of them if there are fewer.
-template <class Real>
-ANI_INLINE Mask<Real> first_lanes(int count) {
-  return {hn::FirstN(Tag<Real>(), static_cast<size_t>(count < lanes<Real> ? count : lanes<Real>))};
-}
-
-template <class Real>
-ANI_INLINE Pack<Real> select(Mask<Real> mask, Pack<Real> if_true, Pack<Real> if_false) {
-  return hn::IfThenElse(mask.raw, if_true.raw, if_false.raw);
-}
-
-template <class Real>
-ANI_INLINE Pack<Real> keep(Mask<Real> mask, Pack<Real> pack) {
-  return hn::IfThenElseZero(mask.raw, pack.raw);
-}
-
-template <class Real>
-ANI_INLINE bool all(Mask<Real> mask) {
-  return hn::AllTrue(Tag<Real>(), mask.raw);
-}
-
-template <class Real>
-ANI_INLINE Real sum(Pack<Real> pack) {
-  return hn::GetLane(hn::SumOfLanes(Tag<Real>(), pack.raw));
-}
-
-// The sums of adjacent lanes: those of `a`, then those of `b`.
-template <class Real>
-ANI_INLINE Pack<Real> pair_sums(Pack<Real> a, Pack<Real> b) {
-#if HWY_TARGET == HWY_SCALAR
-  return a + b;  // never called: one lane has no pairs
-#else
-  return hn::Add(hn::ConcatEven(Tag<Real>(), b.raw, a.raw), hn::ConcatOdd(Tag<Real>(), b.raw, a.raw));
-#endif
-}
-
-// Folds Count packs into one, in which each has lanes / Count partial sums, side by side.
-template <int Count, class Real>
-ANI_INLINE Pack<Real> fold(const Pack<Real>* packs) {
-  if constexpr (Count == 1) {
-    return packs[0];
-  } else {
-    return pair_sums(fold<Count / 2>(packs), fold<Count / 2>(packs + Count / 2));
+template <class Real, int N = 1>
+ANI_INLINE Mask<Real, N> first_lanes(int count) {
+  Mask<Real, N> mask;
+  ANI_UNROLL
+  for (int n = 0; n < N; ++n, count = std::max(0, count - lanes<Real>)) {
+    mask.raw[n] = hn::FirstN(Tag<Real>(), static_cast<size_t>(std::min(count, lanes<Real>)));
   }
+  return mask;
 }
 
-// Lane i is the sum of packs[i]. That takes three operations a pack, far fewer than sum() does.
+// Zeroes the other lanes, whatever they hold.
 template <class Real>
-ANI_INLINE Pack<Real> sums(const Pack<Real>* packs) {
-  return fold<lanes<Real>>(packs);
+ANI_INLINE Pack<Real> keep(const Mask<Real>& mask, const Pack<Real>& pack) {
+  return Pack<Real>(hn::IfThenElseZero(mask.raw[0], pack.raw[0]));
 }
 
-// Writes the sums of four packs, and up to a pack's length of other values after them.
-template <class Real>
-ANI_INLINE void store_four_sums(const Pack<Real> (&packs)[4], Real* target) {
-  if constexpr (lanes<Real> < 4) {
-    for (int index = 0; index < 4; ++index) target[index] = sum(packs[index]);
-  } else {
-    Pack<Real> folded = fold<4>(packs);
-    if constexpr (lanes<Real> >= 8) folded = pair_sums(folded, folded);
-    if constexpr (lanes<Real> >= 16) folded = pair_sums(folded, folded);
-    store(folded, target);
-  }
+template <class Real, int N>
+ANI_INLINE bool all(const Mask<Real, N>& mask) {
+  auto common = mask.raw[0];
+  ANI_UNROLL
+  for (int n = 1; n < N; ++n) common = hn::And(common, mask.raw[n]);
+  return hn::AllTrue(Tag<Real>(), common);
 }
 
 }  // namespace ani::cpu::HWY_NAMESPACE

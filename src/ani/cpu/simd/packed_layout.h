@@ -8,6 +8,13 @@
 
 namespace ani::cpu::HWY_NAMESPACE {
 
+// Gaussians are made for a run of shifts at a time.
+inline constexpr int short_run = 4;
+inline constexpr int long_run = 8;
+
+template <class Real>
+inline constexpr int radial_multiple = std::max(long_run, lanes<Real>);
+
 // One pack of angular features is a few shifts times a few sections, the section running fastest.
 template <class Real>
 inline constexpr int pack_sections = std::min(4, lanes<Real>);
@@ -21,9 +28,9 @@ struct PackedLayout : FeatureLayout {
 
   explicit PackedLayout(const Model& model)
       : FeatureLayout(model.layout()),
-        shifts(round_up(static_cast<int>(model.angular.shifts.size()), pack_shifts<Real>)),
+        shifts(round_up(static_cast<int>(model.angular.shifts.size()), short_run)),
         sections(round_up(static_cast<int>(model.angular.sections.size()), pack_sections<Real>)) {
-    radial_width = round_up(radial_width, lanes<Real>);
+    radial_width = round_up(radial_width, radial_multiple<Real>);
     angular_width = shifts * sections;
   }
 

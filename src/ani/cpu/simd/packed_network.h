@@ -59,7 +59,8 @@ class PackedNetwork {
     std::size_t size = 0;
     for (int layer = 0, inputs = layout.size(); layer + 1 < static_cast<int>(network_.size()); ++layer) {
       const int outputs = round_up(network_[layer].outputs, lanes<Real>);
-      layers.push_back({nullptr, transpose ? outputs : inputs, (transpose ? inputs : outputs) / lanes<Real>});
+      layers.push_back(transpose ? Strips<Real>::shaped(outputs, inputs)
+                                 : Strips<Real>::shaped(inputs, outputs));
       size += layers.back().size();
       inputs = outputs;
     }

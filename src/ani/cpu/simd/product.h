@@ -4,62 +4,105 @@
 #include <algorithm>
 
 #include "ani/cpu/kernels.h"
+#include "ani/cpu/simd/lane_sums.h"
 #include "ani/cpu/simd/matrix.h"
+#include "ani/cpu/simd/pack_math.h"
 
 namespace ani::cpu::HWY_NAMESPACE {
 
 // A tile's sums, one pack of weights per strip and a broadcast input must all fit the registers.
-inline constexpr int tile_strips = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64 ? 4 : 2;
+inline constexpr int tile_strips = has_32_registers ? 4 : 2;
 
-// output = start + input x weights. `start` may be `output` itself.
+template <class Real>
+inline constexpr int tile_unrolling = std::min(2, lanes<Real>);
+
+// What is done to the sums on their way from the registers to the output.
+enum class Finish {
+  nothing,
+  celu,
+  times_celu_slope  // of the CELU values that the output holds until then
+};
+
+// output = finish(start + input x weights). `start` may be `output` itself.
 template <class Real>
 struct Product {
   List<int> rows;
-  List<Span> depths;  // which columns of the input are summed over
+  List<Span> depths;  // which columns of the input are summed over, in whole packs
   List<int> strips;   // which packs of the output's rows are made
   Matrix<Real> input;
   Strips<Real> weights;
   Matrix<Real> start;
   Matrix<Real> output;
+  Finish finish = Finish::nothing;
+  double celu_alpha = 0;
 };
+
+template <int Width, class Real>
+ANI_INLINE Pack<Real, Width> load_columns(const Real* row, const std::ptrdiff_t (&columns)[Width]) {
+  return each<Real, Width>([&](int s) ANI_LAMBDA { return load(row + columns[s]).raw[0]; });
+}
+
+template <int Rows, int Width, class Real>
+ANI_INLINE void finish_tile(const Product<Real>& product, const int* rows, const int* strips,
+                            const Pack<Real, Width> (&tile)[Rows]) {
+  const Matrix<Real> output = product.output;
+  const double alpha = product.celu_alpha;
+  std::ptrdiff_t columns[Width];
+  ANI_UNROLL
+  for (int s = 0; s < Width; ++s) columns[s] = strips[s] * lanes<Real>;
+  const auto store_rows = [&](auto finish) ANI_LAMBDA {
+    ANI_UNROLL
+    for (int r = 0; r < Rows; ++r) {
+      Real* row = output[rows[r]];
+      const Pack<Real, Width> finished = finish(tile[r], row);
+      ANI_UNROLL
+      for (int s = 0; s < Width; ++s) store(finished[s], row + columns[s]);
+    }
+  };
+  if (product.finish == Finish::celu) {
+    store_rows([&](const auto& sums, const Real*) ANI_LAMBDA { return celu(sums, alpha).value; });
+  } else if (product.finish == Finish::times_celu_slope) {
+    store_rows([&](const auto& sums, const Real* row)
+                   ANI_LAMBDA { return sums * celu_slope(load_columns(row, columns), alpha); });
+  } else {
+    store_rows([](const auto& sums, const Real*) ANI_LAMBDA { return sums; });
+  }
+}
 
 // `upcoming` is a strip that a later tile will need: it is fetched from memory while this one computes.
 template <int Rows, int Width, class Real>
 HWY_NOINLINE void multiply_tile(const Product<Real>& product, const int* rows, const int* strips,
                                 const Real* upcoming) {
-  const Real* inputs[Rows];
-  const Real* weights[Width];
-  Pack<Real> tile[Rows][Width];
+  constexpr int unrolled = tile_unrolling<Real>;
+  Pack<Real, Width> tile[Rows];
   ANI_UNROLL
   for (int r = 0; r < Rows; ++r) {
-    inputs[r] = product.input[rows[r]];
-    ANI_UNROLL
-    for (int s = 0; s < Width; ++s) tile[r][s] = load(product.start[rows[r]] + strips[s] * lanes<Real>);
+    const Real* start = product.start[rows[r]];
+    tile[r] =
+        each<Real, Width>([&](int s) ANI_LAMBDA { return load(start + strips[s] * lanes<Real>).raw[0]; });
   }
-  ANI_UNROLL
-  for (int s = 0; s < Width; ++s) weights[s] = product.weights[strips[s]];
 
   for (const Span depth : product.depths) {
-    for (std::ptrdiff_t k = depth.begin; k < depth.end; ++k) {
-      __builtin_prefetch(upcoming + k * lanes<Real>, 0, 2);
-      Pack<Real> weight[Width];
+    const Real* inputs[Rows];
+    const Real* weights[Width];
+    ANI_UNROLL
+    for (int r = 0; r < Rows; ++r) inputs[r] = product.input[rows[r]];
+    ANI_UNROLL
+    for (int s = 0; s < Width; ++s) weights[s] = product.weights[strips[s]];
+    for (std::ptrdiff_t first = depth.begin; first < depth.end; first += unrolled) {
+      __builtin_prefetch(upcoming + first * lanes<Real>, 0, 2);
       ANI_UNROLL
-      for (int s = 0; s < Width; ++s) weight[s] = load(weights[s] + k * lanes<Real>);
-      ANI_UNROLL
-      for (int r = 0; r < Rows; ++r) {
-        const Pack<Real> input(inputs[r][k]);
+      for (int step = 0; step < unrolled; ++step) {
+        const std::ptrdiff_t k = first + step;
+
+        const auto weight =
+            each<Real, Width>([&](int s) ANI_LAMBDA { return load(weights[s] + k * lanes<Real>).raw[0]; });
         ANI_UNROLL
-        for (int s = 0; s < Width; ++s) tile[r][s] += input * weight[s];
+        for (int r = 0; r < Rows; ++r) tile[r] += Pack<Real, Width>(inputs[r][k]) * weight;
       }
     }
   }
-
-  ANI_UNROLL
-  for (int r = 0; r < Rows; ++r) {
-    Real* output = product.output[rows[r]];
-    ANI_UNROLL
-    for (int s = 0; s < Width; ++s) store(tile[r][s], output + strips[s] * lanes<Real>);
-  }
+  finish_tile(product, rows, strips, tile);
 }
 
 template <class Real>
@@ -83,42 +126,47 @@ constexpr int next_piece(int remaining, int largest) {
   return (remaining + pieces - 1) / pieces;
 }
 
-// Calls finish(row, column) on each pack of the output while its tile is still in the first cache.
-template <class Real, class Finish>
-void multiply(const Product<Real>& product, Finish finish) {
+template <class Real>
+void multiply(const Product<Real>& product) {
   for (int first_strip = 0, width = 0; first_strip < product.strips.size; first_strip += width) {
     width = next_piece(product.strips.size - first_strip, tile_strips);
     const int* strips = &product.strips[first_strip];
-    int upcoming = first_strip + width;
-    for (int first_row = 0, height = 0; first_row < product.rows.size; first_row += height) {
+    // The first tiles fetch the next strips, a cache line at each turn of their loop.
+    constexpr int line = cache_line / sizeof(Real);
+    constexpr int tiles_per_strip = std::max(1, tile_unrolling<Real> * lanes<Real> / line);
+    const int next_width = std::min(tile_strips, product.strips.size - first_strip - width);
+    for (int first_row = 0, height = 0, tile = 0; first_row < product.rows.size;
+         first_row += height, ++tile) {
       height = next_piece(product.rows.size - first_row, tile_rows);
       const int* rows = &product.rows[first_row];
-      const bool fetches = upcoming < std::min(product.strips.size, first_strip + width + tile_strips);
-      const Real* ahead = product.weights[fetches ? product.strips[upcoming++] : strips[0]];
+      const int upcoming =
+          tile < next_width * tiles_per_strip ? strips[width + tile / tiles_per_strip] : strips[0];
+      const Real* ahead = product.weights[upcoming] + tile % tiles_per_strip * line;
       tile_kernel<Real>(height, width)(product, rows, strips, ahead);
-      for (int r = 0; r < height; ++r) {
-        for (int s = 0; s < width; ++s) finish(rows[r], strips[s] * lanes<Real>);
-      }
     }
   }
 }
 
 // The same with the weights transposed, from the same copy: output = start + input x weights^T over the
-// input's whole width. It is slower than multiply(), but few rows are bound by reading weights.
-template <class Real, class Finish>
-void multiply_transposed(const Product<Real>& product, Finish finish) {
+// input's whole width. It is slower than multiply(), but few rows are bound by reading weights. For
+// the same reason it fetches the same part of `upcoming` as it goes, a share with each row.
+template <class Real>
+void multiply_transposed(const Product<Real>& product, const Strips<Real>& upcoming) {
+  constexpr int line = cache_line / sizeof(Real), lines = lanes<Real> * lanes<Real> / line;
   for (const int strip : product.strips) {
     const int column = strip * lanes<Real>;
+    int fetched = 0;
     for (const int row : product.rows) {
-      Pack<Real> dots[lanes<Real>]{};
+      const int share = std::min(lines - fetched, (lines + product.rows.size - 1) / product.rows.size);
+      Pack<Real, lanes<Real>> dots(0);
       for (int part = 0; part < product.weights.count; ++part) {
+        prefetch_array(upcoming[part] + column * lanes<Real> + fetched * line, share * line);
         const Pack<Real> input = load(product.input[row] + part * lanes<Real>);
         const Real* weights = product.weights[part] + column * lanes<Real>;
-        ANI_UNROLL
-        for (int k = 0; k < lanes<Real>; ++k) dots[k] += input * load(weights + k * lanes<Real>);
+        dots += repeat<lanes<Real>>(input) * load<lanes<Real>>(weights);
       }
-      store(load(product.start[row] + column) + sums(dots), product.output[row] + column);
-      finish(row, column);
+      fetched += share;
+      finish_tile<1, 1>(product, &row, &strip, {load(product.start[row] + column) + sums(dots)});
     }
   }
 }

@@ -1,10 +1,12 @@
-// Radial features and their gradients. A pack holds one edge's shifts.
+// Radial features and their gradients. A pack holds several edges to one element.
 #pragma once
 
-#include <vector>
+#include <algorithm>
 
 #include "ani/cpu/simd/block_rows.h"
 #include "ani/cpu/simd/chunk_edges.h"
+#include "ani/cpu/simd/gaussian_series.h"
+#include "ani/cpu/simd/lane_sums.h"
 #include "ani/cpu/simd/packed_layout.h"
 
 namespace ani::cpu::HWY_NAMESPACE {
@@ -13,61 +15,52 @@ template <class Real>
 class RadialStage {
  public:
   explicit RadialStage(const Model& model)
-      : layout_(model),
-        eta_(model.radial.eta),
-        shifts_(model.radial.shifts.begin(), model.radial.shifts.end()),
-        fc_(model.radial.cutoff) {
-    shifts_.resize(layout_.radial_width);
-  }
+      : layout_(model), gaussians_(model.radial.shifts, model.radial.eta, model.cutoff()) {}
 
   HWY_NOINLINE void forward(const Edges<Real>& edges, int row, BlockRows<Real>& blocks, Real* features) {
-    fc_.template fill<false>(edges);
-    const P eta(eta_);
-    for (const EdgeGroup& group : edges.groups) {
+    constexpr int shifts = radial_multiple<Real>;
+    for (const EdgeGroup group : edges.groups) {
       Real* block = features + blocks.add(layout_.radial_block(group.element), row);
-      for (int column = 0; column < layout_.radial_width; column += lanes<Real>) {
-        const P shifts = load(&shifts_[column]);
-        P total{};
-        for (int edge = group.begin; edge < group.end; ++edge) {
-          total += gaussian(P(edges.r[edge]), shifts, eta).value * P(fc_.values[edge]);
+      for (int first = 0; first < layout_.radial_width; first += shifts) {
+        Pack<Real, shifts> totals(0);
+        for (int edge = group.begin; edge < group.end; edge += lanes<Real>) {
+          const Mask<Real> in_group = first_lanes<Real>(group.end - edge);
+          const P r = keep(in_group, load(edges.r + edge));
+          const P weight = keep(in_group, P(radial_factor) * load(edges.radial_fc.value + edge));
+          totals += gaussians_.template values<shifts>(r, first, weight);
         }
-        store(P(radial_factor) * total, block + column);
+        ANI_UNROLL
+        for (int n = 0; n < shifts; n += lanes<Real>)
+          store(sums(slice<lanes<Real>>(totals, n)), block + first + n);
       }
     }
   }
 
-  // Sets by_distance.
+  // Sets by_distance. What a group stores past its end, the next one overwrites.
   HWY_NOINLINE void backward(const Edges<Real>& edges, const Real* by_features,
                              const EdgeSlopes<Real>& slopes) {
-    fc_.template fill<true>(edges);
-    by_shift_.grow_to(edges.count + lanes<Real>);
-    P* by_shift = by_shift_.data();
-    const Real *r = edges.r, *fc = fc_.values.data(), *fc_slope = fc_.slopes.data();
-    const P eta(eta_);
     for (const EdgeGroup group : edges.groups) {
-      const Real* block = by_features + layout_.offset(layout_.radial_block(group.element));
-      for (int column = 0; column < layout_.radial_width; column += lanes<Real>) {
-        const P shifts = load(&shifts_[column]);
-        const P weight = P(radial_factor) * load(block + column);
-        for (int edge = group.begin; edge < group.end; ++edge) {
-          const P slope =
-              weight * (gaussian(P(r[edge]), shifts, eta) * Sloped<P>{P(fc[edge]), P(fc_slope[edge])}).slope;
-          by_shift[edge] = column == 0 ? slope : by_shift[edge] + slope;
+      const Real* by_block = by_features + layout_.offset(layout_.radial_block(group.element));
+      for (int edge = group.begin; edge < group.end; edge += lanes<Real>) {
+        const P r = load(edges.r + edge);
+        Sloped<P> total{P(0), P(0)};
+        for (int first = 0; first < layout_.radial_width; first += long_run) {
+          const auto by_feature = broadcast<long_run>(by_block + first);
+          const auto terms = gaussians_.template values<long_run>(r, first, P(1));
+          total.value += inner(by_feature, terms);
+          total.slope += inner(by_feature * gaussians_.template log_slopes<long_run>(r, first), terms);
         }
+        const Sloped<P> fc{load(edges.radial_fc.value + edge), load(edges.radial_fc.slope + edge)};
+        store(P(radial_factor) * (total * fc).slope, slopes.by_distance + edge);
       }
     }
-    for (int edge = 0; edge < edges.count; edge += lanes<Real>)
-      store(sums(by_shift + edge), slopes.by_distance + edge);
   }
 
  private:
   using P = Pack<Real>;
 
   PackedLayout<Real> layout_;
-  Real eta_;
-  std::vector<Real> shifts_;
-  CutoffTable<Real> fc_;
-  AlignedArray<P> by_shift_;  // [edge]
+  GaussianSeries<Real> gaussians_;
 };
 
 }  // namespace ani::cpu::HWY_NAMESPACE

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ani/cpu/simd/chunk_edges.h"
+#include "ani/cpu/simd/lane_sums.h"
 #include "ani/units.h"
 
 namespace ani::cpu::HWY_NAMESPACE {
@@ -11,7 +12,7 @@ namespace ani::cpu::HWY_NAMESPACE {
 template <class Real>
 HWY_NOINLINE double repulsion(const Model& model, int element, const Edges<Real>& edges, Real* by_distance) {
   using P = Pack<Real>;
-  P energy{};
+  P energy(0);
   for (const EdgeGroup& group : edges.groups) {
     const RepulsionPair pair = model.repulsion->pairs[element * model.element_count() + group.element];
     for (int edge = group.begin; edge < group.end; edge += lanes<Real>) {

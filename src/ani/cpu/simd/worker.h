@@ -40,12 +40,18 @@ class SimdWorker : public Worker {
   }
 
  private:
+  PackedNetwork<Real>& packed(int member, int element) {
+    return packed_[member * model_.element_count() + element];
+  }
+
   void compute_features(const Step& step, Chunk& chunk) {
     features_ = shape_as_matrix(features_memory_, chunk.size, layout_.size());
     repulsions_.assign(chunk.size, 0);
     edges_.clear();
     blocks_.clear();
+    angular_.clear();
     for (int row = 0; row < chunk.size; ++row) {
+      if (row + 1 < chunk.size) NeighborFilter::prefetch(step.list, chunk.centres[row + 1]);
       edges_.add(step, chunk.centres[row], chunk.status);
       const Edges<Real> edges = edges_[row];
       radial_.forward(edges, row, blocks_, features_[row]);
@@ -65,10 +71,14 @@ class SimdWorker : public Worker {
     chunk.member_energies.assign(request.member_count, 0);
     for (int index = 0; index < request.member_count; ++index) {
       const int member = request.first_member + index;
-      PackedNetwork<Real>& network = packed_[member * model_.element_count() + chunk.element];
+      PackedNetwork<Real>& network = packed(member, chunk.element);
       networks_.forward(network, blocks_, features_, kcal_per_hartree / request.member_count,
                         energies_.data());
-      if (request.needs_gradients()) networks_.backward(network, blocks_, by_features_, index > 0);
+      if (request.needs_gradients()) {
+        PackedNetwork<Real>& next =
+            index + 1 < request.member_count ? packed(member + 1, chunk.element) : network;
+        networks_.backward(network, next, blocks_, by_features_, index > 0);
+      }
 
       const double offset = potential_.offset(member, chunk.element);
       for (int row = 0; row < chunk.size; ++row) {
@@ -84,10 +94,11 @@ class SimdWorker : public Worker {
 
   void compute_forces(const Step& step, Chunk& chunk, SumsWriter& sums) {
     for (int row = 0; row < chunk.size; ++row) {
+      if (row + 1 < chunk.size) edges_.prefetch(row + 1);
       const Edges<Real> edges = edges_[row];
       const EdgeSlopes<Real> slopes = forces_.slopes_for(edges);
       radial_.backward(edges, by_features_[row], slopes);
-      angular_.backward(edges, by_features_[row], slopes);
+      angular_.backward(edges, row, by_features_[row], slopes);
       if (model_.repulsion) repulsion(model_, chunk.element, edges, slopes.by_distance);
       forces_.tally(step, chunk.centres[row], edges, slopes, chunk, sums);
     }

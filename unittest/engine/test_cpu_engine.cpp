@@ -1,0 +1,71 @@
+// What is particular to the CPU engine: its threads, its instruction sets and the floating-point mode.
+
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+#include <limits>
+
+#include "ani/cpu/cpu_engine.h"
+#include "ani/error.h"
+#include "support/compare.h"
+#include "support/random_model.h"
+#include "support/structure.h"
+
+namespace ani::test {
+namespace {
+
+TEST(CpuEngine, ThreadsAgreeWithOneWhenTheirCachesOverflow) {
+  const Potential potential(random_model(ModelShape{2, 1}));
+  // Copies of one molecule far apart in space, whose atoms are 2^14 apart in index and so share cache slots.
+  const Structure molecule = random_molecule(64, 2, 1);
+  constexpr int copies = 3, spacing = 1 << 14;
+  const System one = make_system(molecule, 5);
+  const Neighborhood small = one.cluster.neighborhood();
+  const int slots = static_cast<int>(small.list.table.row_stride), atoms = copies * spacing;
+  std::vector<double> positions(3 * std::size_t{atoms});
+  std::vector<int> types(atoms), counts(atoms), centres, table(std::size_t{atoms} * slots);
+  Neighborhood large = small;
+  for (int index = 0; index < copies * 64; ++index) {
+    const int source = index / copies, first = index % copies * spacing, atom = first + source;
+    for (int axis = 0; axis < 3; ++axis) positions[3 * atom + axis] = small.positions(source, axis);
+    for (int slot = 0; slot < slots; ++slot)
+      table[atom * slots + slot] = first + small.list.table(source, slot);
+    types[atom] = small.types[source];
+    counts[atom] = small.list.counts[source];
+    centres.push_back(atom);
+  }
+  large.atom_count = large.owned_count = atoms;
+  large.centre_count = copies * 64;
+  large.positions.data = positions.data();
+  large.types = types.data();
+  large.centres = centres.data();
+  large.list.counts = counts.data();
+  large.list.table.data = table.data();
+
+  const Request request = request_everything(0, 1);
+  const Evaluation alone = evaluate(*make_cpu_engine(potential, Precision::float32, 1), large, request);
+  const auto threaded = make_cpu_engine(potential, Precision::float32, 4);
+  const Evaluation first = evaluate(*threaded, large, request);
+  EXPECT_TRUE(agree(first, alone, Precision::float32));
+  EXPECT_TRUE(identical(evaluate(*threaded, large, request), first));
+}
+
+TEST(CpuEngine, LeavesDenormalsOnForTheCaller) {
+  const Potential potential(random_model(ModelShape{}));
+  evaluate(*make_cpu_engine(potential, Precision::float32, 1), make_system(random_molecule(8, 3, 1), 5),
+           Request{});
+  const volatile float smallest_normal = std::numeric_limits<float>::min();
+  EXPECT_GT(smallest_normal / 4, 0);
+}
+
+TEST(CpuEngine, EnvironmentForcesAnInstructionSet) {
+  setenv("ML_ANI_SIMD", "baseline", 1);
+  EXPECT_EQ(cpu::chosen_instruction_set().key, "baseline");
+  setenv("ML_ANI_SIMD", "mmx", 1);
+  EXPECT_THAT(cpu::chosen_instruction_set, testing::ThrowsMessage<Error>(testing::AllOf(
+                                               testing::HasSubstr("'mmx'"), testing::HasSubstr("baseline"))));
+  unsetenv("ML_ANI_SIMD");
+}
+
+}  // namespace
+}  // namespace ani::test
