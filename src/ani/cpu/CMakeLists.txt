@@ -10,6 +10,8 @@ function(ani_add_kernels name)
   target_compile_options(ani_cpu_${name} PRIVATE -ffp-contract=fast -fno-math-errno -fno-tree-vectorize $<$<CONFIG:Release>:-O2>)
   # GCC 12 mistakes its own intrinsics' undefined lanes for uninitialised variables.
   target_compile_options(ani_cpu_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  # These checks would put every temporary pack in memory, and take minutes to compile.
+  target_compile_options(ani_cpu_${name} PRIVATE "$<$<CONFIG:Sanitize>:-g0;-fno-sanitize-address-use-after-scope;-fno-sanitize=null,alignment,object-size,pointer-overflow,vptr>")
   target_sources(ani_cpu PRIVATE $<TARGET_OBJECTS:ani_cpu_${name}>)
 endfunction()
 

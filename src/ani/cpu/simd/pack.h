@@ -9,7 +9,11 @@
 #include "ani/portable.h"
 
 // Arrays of packs stay in registers only if their loops are unrolled and their lambdas inlined.
+#ifdef __SANITIZE_ADDRESS__
+#define ANI_UNROLL  // instrumenting unrolled code takes minutes
+#else
 #define ANI_UNROLL _Pragma("GCC unroll 32")
+#endif
 #define ANI_LAMBDA __attribute__((always_inline)) HWY_ATTR
 
 namespace ani::cpu::HWY_NAMESPACE {
