@@ -1,0 +1,105 @@
+// Other pair styles, bonds and kspace beside the model.
+
+#include "lammps/lammps_test.h"
+
+namespace ani::test {
+namespace {
+
+using EngineHybrid = LammpsTest;
+
+State mixed(double a, const State& first, double b, const State& second) {
+  return {a * first.energy + b * second.energy,
+          weighted_sum(a, first.virial, b, second.virial),
+          first.positions,
+          weighted_sum(a, first.forces, b, second.forces),
+          weighted_sum(a, first.atom_energies, b, second.atom_energies),
+          weighted_sum(a, first.atom_virials, b, second.atom_virials),
+          weighted_sum(a, first.centroid_virials, b, second.centroid_virials)};
+}
+
+TEST_F(EngineHybrid, NullTypesAreInvisible) {
+  run(waters + "pair_style @ani precision double\npair_coeff * * tiny O H NULL NULL\n" + record("hidden") +
+      "group others type 3 4\ndelete_atoms group others compress no\n" + record("deleted"));
+  State expected = state("deleted");
+  expected.forces.resize(72);
+  EXPECT_TRUE(same(state("hidden"), expected));
+}
+
+TEST_F(EngineHybrid, ModelPlusLennardJonesEqualsTheSeparateRuns) {
+  for (const std::string& newton : newton_settings()) {
+    run(newton + waters + "pair_style @ani precision double\npair_coeff * * tiny O H NULL NULL\n" +
+            record_atoms("model") + "pair_style lj/cut 5\npair_coeff * * 0 1\npair_coeff * 3*4 0.1 1.5\n" +
+            record_atoms("lj") +
+            "pair_style hybrid @ani precision double lj/cut 5\npair_coeff * * @style tiny O H NULL NULL\n"
+            "pair_coeff * 3*4 lj/cut 0.1 1.5\n" +
+            record_atoms("hybrid") +
+            "pair_style hybrid/overlay lj/cut 5 @ani precision double\npair_coeff * * lj/cut 0 1\n"
+            "pair_coeff * 3*4 lj/cut 0.1 1.5\npair_coeff * * @style tiny O H NULL NULL\n" +
+            record_atoms("overlay"),
+        {2});
+    const State expected = mixed(1, state("model"), 1, state("lj"));
+    EXPECT_TRUE(same(state("hybrid"), expected)) << newton;
+    EXPECT_TRUE(same(state("overlay"), expected)) << newton;
+  }
+}
+
+TEST_F(EngineHybrid, TwoModelsMixUnderHybridScaled) {
+  for (const std::string& newton : newton_settings()) {
+    run(newton + waters + tiny() + record_atoms("tiny") + "pair_coeff * * smooth O H O H\n" +
+        record_atoms("smooth") +
+        "pair_style hybrid/scaled 0.3 @ani precision double 0.7 @ani precision double\n"
+        "pair_coeff * * @style 1 tiny O H O H\npair_coeff * * @style 2 smooth O H O H\n" +
+        record_atoms("scaled"));
+    EXPECT_TRUE(same(state("scaled"), mixed(0.3, state("tiny"), 0.7, state("smooth")))) << newton;
+  }
+}
+
+TEST_F(EngineHybrid, FixAdaptScalesEveryResult) {
+  run(waters + tiny() + record_atoms("full") +
+      "variable share equal 0.25+0.25*step\n"
+      "fix ramp all adapt 1 pair @style scale * * v_share reset yes\n" +
+      record_atoms("quarter") + record("ramped", "run 2") + "unfix ramp\n" + record("reset"));
+  EXPECT_TRUE(same(state("quarter"), mixed(0.25, state("full"), 0, state("full"))));
+  EXPECT_TRUE(same(state("ramped"), mixed(0.75, state("reset"), 0, state("reset"))));
+  EXPECT_NEAR(state("reset").energy, state("full").energy, 1e-6);
+}
+
+TEST_F(EngineHybrid, SpecialWeightsChangeNothing) {
+  run(waters + tiny() + record("atomic") + "clear\n" + bonded_waters + tiny() +
+      "special_bonds lj/coul 1 1 1\n" + record("1") + "special_bonds lj/coul 0.5 0.5 0.5\n" + record("0.5") +
+      "special_bonds lj/coul 1e-100 1e-100 1e-100\n" + record("1e-100"));
+  for (const char* weight : {"1", "0.5", "1e-100"})
+    EXPECT_TRUE(same(state(weight), state("atomic"))) << weight;
+}
+
+TEST_F(EngineHybrid, KspaceKeepsBondedNeighboursAtEveryWeight) {
+  const std::string pppm = "kspace_style pppm 1e-3\nkspace_modify mesh 8 8 8 gewald 0.5\n";
+  run(waters + tiny() + record("model"));
+  for (const std::string weight : {"0", "0.5", "1"}) {
+    const std::string system =
+        bonded_waters + "special_bonds lj/coul " + weight + " " + weight + " " + weight + "\n";
+    run(system + "pair_style coul/long 5\npair_coeff * *\n" + pppm + record("coulomb") + "clear\n" + system +
+        "pair_style hybrid/overlay @ani precision double coul/long 5\npair_coeff * * coul/long\n"
+        "pair_coeff * * @style tiny O H O H\n" +
+        pppm + record("both"));
+    EXPECT_TRUE(same(state("both"), mixed(1, state("model"), 1, state("coulomb")))) << weight;
+  }
+}
+
+TEST_F(EngineHybrid, RemovedBondedNeighboursStopTheRun) {
+  EXPECT_THAT(error_of(bonded_waters + tiny() + "run 0\n", {2}),
+              AllOf(HasSubstr("removed the 1-2 pair of atom"), HasSubstr("special_bonds lj/coul 1 1 1"),
+                    HasSubstr("1e-100")));
+  EXPECT_THAT(error_of(bonded_waters + "special_bonds lj/coul 1 0 1\n" + tiny() + "run 0\n"),
+              HasSubstr("removed the 1-3 pair"));
+}
+
+TEST_F(EngineHybrid, ExclusionsAmongNullTypesAreAllowed) {
+  const std::string model = "pair_style @ani precision double\npair_coeff * * tiny O H NULL NULL\n";
+  run(waters + model + record("atomic") + "clear\n" + bonded_waters + model +
+      "group solute type 1 2\ndelete_bonds solute multi remove special\n" + record("bonded"));
+  EXPECT_TRUE(same(state("bonded"), state("atomic")));
+}
+
+}  // namespace
+}  // namespace ani::test
