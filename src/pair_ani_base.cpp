@@ -80,6 +80,14 @@ void* PairANIBase::extract(const char* name, int& dimensions) {
   return &scale_;
 }
 
+// A tally compute would otherwise report zeros.
+void PairANIBase::add_tally_callback(Compute*) {
+  error->all(FLERR,
+             message("the TALLY computes need pairwise terms, and the model has none. Remove them, or under "
+                     "a hybrid use 'pair_modify pair " +
+                     style_name_ + " compute/tally no'"));
+}
+
 // The model
 
 void PairANIBase::unload_model() {
@@ -205,12 +213,13 @@ void PairANIBase::init_style() {
   // write_data and write_restart come here too, and need no model.
   if (update->whichflag != 0) stop_on_error([&] { require_model(); });
   if (model_loaded_) announce_model();
+  checked_atoms_and_bonds_ = {};  // dynamical_matrix computes without calling setup()
   request_list();
 }
 
 void PairANIBase::request_list() { neighbor->add_request(this, NeighConst::REQ_FULL); }
 
-double PairANIBase::init_one(int, int) { return choice_->cutoff; }
+double PairANIBase::init_one(int, int) { return choice_ ? choice_->cutoff : 0; }
 
 // Only now are the list and neighbor->special_flag current.
 void PairANIBase::setup() {

@@ -64,6 +64,7 @@ class PairANIBase : public Pair {
   int pack_reverse_comm(int count, int first, double* buffer) override;
   void unpack_reverse_comm(int count, int* atoms, double* buffer) override;
   void* extract(const char* name, int& dimensions) override;
+  void add_tally_callback(class Compute*) override;
   double memory_usage() override;
 
   // Every rank must call this. It is virtual so that another plugin's style answers with its own code.

@@ -1,5 +1,6 @@
 """tally.py JUNIT_XML FOLDER: appends each test's name to the file passed, failed or skipped in FOLDER."""
 
+import os
 import re
 import sys
 from pathlib import Path
@@ -7,7 +8,7 @@ from xml.etree import ElementTree
 
 
 def outcome(test: ElementTree.Element) -> tuple[str, str]:
-    name = test.get("name", "")
+    name = os.environ.get("TEST_LABEL", "") + test.get("name", "")  # for tests that run more than once
     if test.find("failure") is not None or test.find("error") is not None:
         return "failed", name
     skipped = test.find("skipped")

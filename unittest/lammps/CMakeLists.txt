@@ -12,3 +12,5 @@ ani_add_test(test_lammps
   LIBRARIES ani_test_support ani_io ani_reference nlohmann_json::nlohmann_json)
 target_compile_definitions(test_lammps PRIVATE RIVAL_PLUGIN="$<TARGET_FILE:rival_plugin>" ANI_LMP="${ANI_LMP}")
 add_dependencies(test_lammps lmp rival_plugin)
+
+add_subdirectory(upstream)

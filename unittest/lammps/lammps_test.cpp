@@ -190,7 +190,7 @@ std::string LammpsTest::run(const std::string& script, const Launch& launch) {
 
 std::string LammpsTest::error_of(const std::string& script, const Launch& launch) {
   const std::string output = execute(script, launch, false);
-  EXPECT_EQ(occurrences(output, "ERROR"), 1) << output;
+  EXPECT_EQ(occurrences(output, "ERROR:") + occurrences(output, "ERROR on proc"), 1) << output;
   return output.substr(output.find("ERROR"));
 }
 
