@@ -1,5 +1,6 @@
 #include "lammps/lammps_test.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdlib>
@@ -168,13 +169,13 @@ std::string LammpsTest::execute(const std::string& script, const Launch& launch,
   std::string text = replaced(script, "@ani", "@style " + setting("ANI_TEST_OPTIONS", ""));
   text = replaced(replaced(text, "@style", setting("ANI_TEST_STYLE", "ani")), "@root", ANI_SOURCE_DIR);
   write("in.test", text);
+  const int ranks = std::min(launch.ranks, std::stoi(setting("ANI_TEST_MAX_RANKS", "4")));
   // The user's own models must not be found, and a hang must fail.
-  const std::string command = "cd '" + folder_ +
-                              "' && env -u LAMMPS_POTENTIALS OMP_NUM_THREADS=1 XDG_DATA_HOME=data " +
-                              launch.environment + " timeout 300 " +
-                              (launch.ranks > 1 ? "mpirun -np " + std::to_string(launch.ranks) + " " : "") +
-                              (launch.command.empty() ? launcher() : launch.command) + " -in in.test " +
-                              launch.arguments + " </dev/null >screen 2>&1";
+  const std::string command =
+      "cd '" + folder_ + "' && env -u LAMMPS_POTENTIALS OMP_NUM_THREADS=1 XDG_DATA_HOME=data " +
+      launch.environment + " timeout 300 " + (ranks > 1 ? "mpirun -np " + std::to_string(ranks) + " " : "") +
+      (launch.command.empty() ? launcher() : launch.command) + " -in in.test " + launch.arguments +
+      " </dev/null >screen 2>&1";
   const int status = std::system(command.c_str());
   std::string output = read("screen");
   if (WEXITSTATUS(status) != (should_succeed ? 0 : 1)) {

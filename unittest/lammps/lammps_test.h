@@ -1,7 +1,8 @@
 // Runs input scripts in a real LAMMPS. The environment says which, so that one suite serves every engine:
-//   ANI_TEST_LMP      the command that starts it, with absolute paths; build/lmp by default
-//   ANI_TEST_STYLE    ani by default
-//   ANI_TEST_OPTIONS  keywords that choose the engine
+//   ANI_TEST_LMP        the command that starts it, with absolute paths; build/lmp by default
+//   ANI_TEST_STYLE      ani by default
+//   ANI_TEST_OPTIONS    keywords that choose the engine
+//   ANI_TEST_MAX_RANKS  1 where there is no MPI; tests that are about ranks then fail
 // In a script, @ani stands for the style with those keywords, @style for its name and @root for the checkout.
 #pragma once
 
