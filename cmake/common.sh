@@ -47,7 +47,7 @@ need_build_packages() {
 }
 
 build_folder() { [[ $1 == default ]] && echo "$root/build" || echo "$root/build-$1"; }
-settings() { env | grep -E '^ML_ANI_(LAMMPS|CUDA|CACHE)' | sort || true; }
+settings() { env | grep -E '^ML_ANI_(LAMMPS|CUDA|TORCH|CACHE)' | sort || true; }
 
 # configure PRESET
 configure() {

@@ -23,4 +23,5 @@ if(COMMAND ani_add_plugin)
   # lammps-ani's plugin has a class named PairANI too, whose vtable must not stand in for ours.
   target_link_options(ani_lammps PRIVATE LINKER:-Bsymbolic)
   ani_add_plugin(aniplugin ani_lammps)
+  add_subdirectory(torch)
 endif()
