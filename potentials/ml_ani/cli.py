@@ -54,6 +54,13 @@ def _parser() -> argparse.ArgumentParser:
     convert.add_argument(
         "--add-repulsion", action="store_true", help="add the xTB repulsion, out to 5.1 angstrom or --repulsion-cutoff"
     )
+
+    export = commands.add_parser("export", help="write a TorchMD-Net checkpoint as a file for pair_style ani/torch")
+    export.add_argument("checkpoint", type=Path, help="an equivariant transformer; loading it runs its code")
+    export.add_argument("--elements", nargs="+", required=True, metavar="SYMBOL", help="those that it was trained on")
+    export.add_argument("--energy-unit", required=True, choices=("eV", "kcal/mol", "hartree"))
+    export.add_argument("-o", "--output", type=Path, help="the file to write (default: beside the checkpoint)")
+    export.set_defaults(run=_export)
     return parser
 
 
@@ -102,6 +109,20 @@ def _require_replaceable(output: Path, model: Model, source: Path) -> None:
         metadata.get("checksum") == checksum(model) or ("source_checksum" in metadata and sources.is_pytorch(source)),
         f"{output} exists and holds something else; to replace it, add -o {output}",
     )
+
+
+def _export(args: argparse.Namespace) -> None:
+    output = args.output or args.checkpoint.with_suffix(".pt")
+    if output.exists():
+        require(not output.samefile(args.checkpoint), f"{output} is the checkpoint itself; give another with -o")
+        require(args.output, f"{output} exists; to replace it, add -o {output}")
+    try:
+        from .torchscript import export_torchmdnet
+
+        export_torchmdnet(args.checkpoint, output, args.elements, args.energy_unit)
+    except ImportError as error:
+        raise ModelError(f"{error}; install TorchMD-Net with: pip install torchmd-net==3.1.0") from None
+    print(f"Wrote {output}\nUse it with:\n  pair_style ani/torch\n  pair_coeff * * {output} ELEMENT ...")
 
 
 def _download(args: argparse.Namespace) -> None:

@@ -18,11 +18,15 @@ VERSION = "1"
 
 
 def write(model: Model, path: Path, source_checksum: str = "") -> None:
-    """Replaces the file only once all of the new one is on disk."""
     validate(model)
     pieces = _serialize(model, source_checksum)
     size = sum(len(piece) for piece in pieces)
     require(size <= limits.MODEL_BYTES, f"the model's {size} bytes are over the limit of {limits.MODEL_BYTES}")
+    replace_file(path, pieces)
+
+
+def replace_file(path: Path, pieces: list[bytes]) -> None:
+    """Replaces the file only once all of the new one is on disk."""
     with within(f"cannot write {path}"):
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.parent / f".{path.name}.{os.urandom(4).hex()}"
