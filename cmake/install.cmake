@@ -1,0 +1,34 @@
+# cmake --install and CPack. Every path in the tree is relative, so it can be moved.
+# The component "plugin" is for a LAMMPS of the user's own; "bundle" is the same with our LAMMPS.
+
+set(components plugin)
+if(NOT ML_ANI_LAMMPS_BUILD)
+  list(APPEND components bundle)
+endif()
+
+file(CREATE_LINK ../../share/ml-ani/potentials ${PROJECT_BINARY_DIR}/CMakeFiles/ani-potentials SYMBOLIC)
+foreach(component ${components})
+  install(TARGETS aniplugin ani_lammps LIBRARY DESTINATION lib/ml-ani COMPONENT ${component})
+  install(FILES ${PROJECT_BINARY_DIR}/CMakeFiles/ani-potentials DESTINATION lib/ml-ani COMPONENT ${component})
+  install(DIRECTORY potentials examples docs DESTINATION share/ml-ani COMPONENT ${component} USE_SOURCE_PERMISSIONS
+          PATTERN __pycache__ EXCLUDE PATTERN runs EXCLUDE PATTERN *.egg-info EXCLUDE)
+  install(FILES README.md LICENSE CITATION.cff DESTINATION share/ml-ani COMPONENT ${component} OPTIONAL)
+endforeach()
+
+if(bundle IN_LIST components)
+  install(PROGRAMS ${ANI_LMP} DESTINATION libexec/ml-ani RENAME lmp COMPONENT bundle)
+  install(DIRECTORY ${ANI_HOST_BUILD}/ DESTINATION libexec/ml-ani COMPONENT bundle FILES_MATCHING
+          PATTERN liblammps*.so* REGEX "/(CMakeFiles|bin|etc|includes|lib|styles)$" EXCLUDE)
+  install(FILES ${ANI_HOST_SOURCE}/LICENSE DESTINATION libexec/ml-ani COMPONENT bundle)
+  install(PROGRAMS cmake/lmp-ani DESTINATION bin COMPONENT bundle)
+endif()
+
+file(STRINGS ${ANI_HOST_SOURCE}/src/version.h host_version REGEX "LAMMPS_VERSION")
+string(REGEX REPLACE ".*\"([0-9]+) ([A-Za-z]+) ([0-9]+)\".*" "\\1\\2\\3" host_version "${host_version}")
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_FILE_NAME ml-ani-${PROJECT_VERSION})
+set(CPACK_ARCHIVE_FILE_NAME ml-ani-${PROJECT_VERSION}-lammps-${host_version}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_ARCHIVE_COMPONENT_INSTALL ON)
+set(CPACK_COMPONENT_INCLUDE_TOPLEVEL_DIRECTORY ON)
+set(CPACK_COMPONENTS_ALL ${components})
+include(CPack)
