@@ -1,4 +1,20 @@
-# The library in src/ani, and what it depends on.
+# How our sources are compiled, what they depend on, and the library in src/ani.
+
+if(NOT CMAKE_CXX_STANDARD)
+  set(CMAKE_CXX_STANDARD 17)
+endif()
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
+
+find_program(ANI_CCACHE ccache)
+foreach(launcher CMAKE_CXX_COMPILER_LAUNCHER CMAKE_CUDA_COMPILER_LAUNCHER)
+  if(ANI_CCACHE AND NOT ${launcher})
+    # With paths relative to the checkout, all checkouts share their objects.
+    set(${launcher} env CCACHE_BASEDIR=${ANI_ROOT} CCACHE_NOHASHDIR=1 ${ANI_CCACHE})
+  endif()
+endforeach()
 
 find_package(hwy CONFIG REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -6,6 +22,4 @@ find_package(BZip2 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
-if(EXISTS ${ANI_ROOT}/src/ani/CMakeLists.txt)
-  add_subdirectory(${ANI_ROOT}/src/ani src/ani)
-endif()
+add_subdirectory(${ANI_ROOT}/src/ani src/ani)

@@ -95,6 +95,7 @@ class PairANIBase : public Pair {
   virtual void evaluate(const ani::Request& request, ani::Results& results);
   // Evaluates, adds all per-atom results to LAMMPS's arrays, and returns the totals.
   virtual ani::Results add_atom_results(const ani::Request& request);
+  virtual void add_forces(const ani::glue::AtomRows& rows, int atom_count);
   // Adds each ghost's row to its owner's.
   virtual void sum_ghosts(ani::glue::AtomRows& rows);
 

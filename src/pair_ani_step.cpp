@@ -82,11 +82,16 @@ ani::Results PairANIBase::add_atom_results(const ani::Request& request) {
     if (force->newton_pair == 0) sum_ghosts(rows);
     if (rows_to_add > 0) rows.add_to(target[0], rows_to_add, comm->nthreads);
   };
-  if (request.forces) add(forces_, atom->f);
+  if (request.forces && force->newton_pair == 0) sum_ghosts(forces_);
+  if (request.forces && rows_to_add > 0) add_forces(forces_, rows_to_add);
   if (request.atom_virials) add(atom_virials_, vatom);
   if (request.centroid_virials) add(centroid_virials_, cvatom);
   if (request.atom_energies) atom_energies_.add_to(eatom, atom->nlocal, comm->nthreads);
   return results;
+}
+
+void PairANIBase::add_forces(const AtomRows& rows, int atom_count) {
+  rows.add_to(atom->f[0], atom_count, comm->nthreads);
 }
 
 void PairANIBase::evaluate(const ani::Request& request, ani::Results& results) {

@@ -9,6 +9,10 @@
 #include "pair_ani.h"
 #include "version.h"
 
+#ifdef ANI_KOKKOS_STYLES
+#include "kokkos_styles.h"
+#endif
+
 using namespace LAMMPS_NS;
 
 namespace {
@@ -34,14 +38,15 @@ void warn_if_name_is_taken(LAMMPS* lmp) {
 
 extern "C" void lammpsplugin_init(void* lmp, void* handle, void* register_style) {
   warn_if_name_is_taken(static_cast<LAMMPS*>(lmp));
-  lammpsplugin_t styles[] = {
-      {LAMMPS_VERSION, "pair", "ani", "ML-ANI pair style ani", author, {&create<PairANI>}, handle},
-      {LAMMPS_VERSION,
-       "command",
-       "ani/check",
-       "ML-ANI command ani/check",
-       author,
-       {&create<ANICheck>},
-       handle}};
-  for (lammpsplugin_t& style : styles) reinterpret_cast<lammpsplugin_regfunc>(register_style)(&style, lmp);
+  const auto add = [&](const char* kind, const char* name, const char* info, lammpsplugin_factory1* factory) {
+    lammpsplugin_t style{LAMMPS_VERSION, kind, name, info, author, {factory}, handle};
+    reinterpret_cast<lammpsplugin_regfunc>(register_style)(&style, lmp);
+  };
+  add("pair", "ani", "ML-ANI pair style ani", &create<PairANI>);
+  add("command", "ani/check", "ML-ANI command ani/check", &create<ANICheck>);
+#ifdef ANI_KOKKOS_STYLES
+  add("pair", "ani/kk", "ML-ANI pair style ani/kk", &create_pair_ani_kokkos_device);
+  add("pair", "ani/kk/device", "ML-ANI pair style ani/kk/device", &create_pair_ani_kokkos_device);
+  add("pair", "ani/kk/host", "ML-ANI pair style ani/kk/host", &create_pair_ani_kokkos_host);
+#endif
 }

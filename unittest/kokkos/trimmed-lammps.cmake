@@ -1,7 +1,10 @@
 # The in-tree build for the tests: as cmake/in-tree.cmake, less the styles that take long to compile and
 # that no test uses. The LAMMPS source is left as it is.
 
-include(${CMAKE_CURRENT_LIST_DIR}/../../cmake/in-tree.cmake OPTIONAL)
+set(ANI_SUITES support engine kokkos)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+include(${CMAKE_CURRENT_LIST_DIR}/../../cmake/in-tree.cmake)
+set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")  # from here on, so for LAMMPS's own sources alone
 
 function(ani_trim_styles variable access)
   if(NOT access STREQUAL "MODIFIED_ACCESS")

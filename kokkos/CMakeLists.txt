@@ -1,0 +1,11 @@
+# The portable engine and pair_style ani/kk. The caller has defined host_kokkos: the host LAMMPS's Kokkos.
+
+add_library(ani_portable OBJECT portable_engine.cpp)
+target_include_directories(ani_portable PUBLIC .)
+target_link_libraries(ani_portable PUBLIC ani_gpu host_kokkos)
+
+add_library(ani_kokkos OBJECT pair_ani_kokkos.cpp)
+target_link_libraries(ani_kokkos PUBLIC ani_portable ani_styles)
+target_compile_definitions(ani_kokkos PRIVATE ANI_HAVE_CUDA=$<BOOL:${ANI_HAVE_CUDA}>)
+
+set_target_properties(ani_portable ani_kokkos PROPERTIES ANI_USES_KOKKOS ON)
