@@ -78,7 +78,7 @@ def coefficients(types: dict[Kind, int]) -> str:
     """Every pair is written out, since hybrid/overlay does not mix. The rule is Lorentz-Berthelot."""
     elements = " ".join(kind.element for kind in types)
     lines = ["# Written by prepare.py", f'variable elements string "NULL NULL {elements}"']
-    lines.append('pair_coeff * * ani ${model} ${elements}')
+    lines.append("pair_coeff * * ani ${model} ${elements}")
     lines.append("pair_coeff * * lj/cut/coul/long 0 1")
     for kind, number in [(WATER_OXYGEN, 1), *types.items()]:
         epsilon, sigma = sqrt(kind.epsilon * WATER_OXYGEN.epsilon), (kind.sigma + WATER_OXYGEN.sigma) / 2

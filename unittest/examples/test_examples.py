@@ -1,0 +1,169 @@
+"""A short run shows that an input and its plot work. What the full runs give is in examples/README.md."""
+
+import os
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+
+@pytest.fixture
+def run(root):
+    def run(*arguments, status=0):
+        command = [root / "examples/run", *arguments]
+        result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        assert result.returncode == status, result.stdout
+        return result.stdout
+
+    return run
+
+
+@pytest.fixture
+def stand_in(tmp_path, monkeypatch):
+    """Puts a shell script of that name first on PATH."""
+    (tmp_path / "bin").mkdir()
+    monkeypatch.setenv("PATH", f"{tmp_path}/bin:{os.environ['PATH']}")
+
+    def stand_in(name, body):
+        (tmp_path / "bin" / name).write_text(f"#!/bin/sh\n{body}\n")
+        (tmp_path / "bin" / name).chmod(0o755)
+
+    return stand_in
+
+
+def figure(output, label):
+    return float(re.search(rf"^{label}: +(?:g = )?(\S+)", output, re.M)[1])
+
+
+def assert_complete(name, output):
+    assert "Pair style ani" not in "".join(re.findall("^WARNING.*", output, re.M))
+    for label in ("Plot", "Trajectory"):
+        assert Path(re.search(rf"^{label}: +(.*{name}.*)", output, re.M)[1]).stat().st_size > 0
+
+
+def test_water(run, root):
+    model = shutil.copy(root / "potentials/ani1x.safetensors", "a model.safetensors")
+    output = run("water", "--short", "--model", model)
+    assert_complete("water", output)
+    assert figure(output, "Temperature") == pytest.approx(300, abs=15)
+    assert figure(output, "Speed") > 0
+    r, _, _, _, oxygens = np.loadtxt("runs/water/rdf.txt", skiprows=4)[:, 1:6].T
+    assert np.interp(1.25, r, oxygens) == pytest.approx(1)  # around each hydrogen
+
+
+def test_dipeptide(run):
+    assert_complete("dipeptide", run("dipeptide", "--short"))
+    assert np.loadtxt("runs/dipeptide/windows.txt")[:, 1].tolist() == list(range(-180, 180, 15))
+
+
+def test_wham_recovers_a_known_profile(root):
+    plot = runpy.run_path(root / "examples/dipeptide/plot_dipeptide.py")
+    phi, centres = np.radians(plot["PHI"]), np.radians(np.arange(-180, 180, 15))
+    known = 3 * np.cos(2 * phi) + np.sin(phi)
+    bias = 60 * (1 - np.cos(phi - centres[:, None]))
+    counts = np.exp(-(known + bias) / plot["KT"])
+    counts /= counts.sum(axis=1, keepdims=True)
+    assert plot["wham"](counts, bias) == pytest.approx(known - known.min(), abs=0.01)
+
+
+def test_heat_flux(run):
+    output = run("heat-flux", "--short")
+    assert_complete("heat-flux", output)
+    along = re.search(r"Along x, y and z: (\S+), (\S+) and (\S+)", output).groups()
+    assert figure(output, "Conductivity") == pytest.approx(np.mean([float(value) for value in along]), abs=0.011)
+    assert abs(figure(output, "Conductivity")) < 10  # with the self energies in the flux, it is in the thousands
+
+
+def test_ml_mm_counts_nothing_twice(run):
+    output = run("ml-mm", "--short")
+    assert_complete("ml-mm", output)
+    assert abs(figure(output, "Counted twice")) < 0.1  # the solute's own Coulomb energy is hundreds of kcal/mol
+
+
+def test_prepare_writes_the_files_of_ml_mm(root):
+    folder = root / "examples/ml-mm"
+    subprocess.run([sys.executable, folder / "prepare.py", folder / "dipeptide.txt"], check=True)
+    for name in ("solute.data", "solute.coeff"):
+        assert Path(name).read_text() == (folder / name).read_text()
+
+
+@pytest.mark.parametrize(
+    ("solute", "message"),
+    [
+        ("O 0 0 0 -1 0.2 3\nH 1 0 0 0 0 1", "only neutral"),
+        ("O 0 0 0 0 0.2 3\nH 1 0 0", "line 2 is not"),
+        ("Xe 0 0 0 0 0.2 3", "the choices are"),
+        ("", "at least two"),
+    ],
+)
+def test_prepare_refuses(root, solute, message):
+    Path("solute.txt").write_text(solute)
+    result = subprocess.run([sys.executable, root / "examples/ml-mm/prepare.py", "solute.txt"], capture_output=True)
+    assert result.returncode == 1 and message in result.stderr.decode()
+    assert not Path("solute.data").exists()
+
+
+def test_active_learning_saves_the_frames_that_it_counts(run, root):
+    assert_complete("active-learning", run("active-learning", "--short"))
+    lower_threshold = ["-in", "in.active-learning", "-var", "short", "1", "-var", "pick", "9"]
+    output = subprocess.check_output([root / "build/lmp", *lower_threshold], cwd="runs/active-learning", text=True)
+    step, _, spread, picked = np.loadtxt("runs/active-learning/spread.txt", unpack=True)
+    saved = re.findall(r"TIMESTEP\n(\d+)", Path("runs/active-learning/picked.lammpstrj").read_text())
+    assert 0 < len(saved) < len(step) and len(saved) == figure(output, "Picked")
+    assert step[picked > 0].tolist() == [float(text) for text in saved]
+    assert spread[picked > 0].min() > spread[picked == 0].max()
+
+
+@pytest.mark.parametrize(("name", "model"), [("npt", "ani-2x_8x.info"), ("combustion", "ani-1xnr.info")])
+def test_with_the_published_model(run, name, model):
+    if not any(Path(folder, model).exists() for folder in os.environ.get("LAMMPS_POTENTIALS", "").split(":")):
+        pytest.skip(f"{model} is not in LAMMPS_POTENTIALS")
+    assert_complete(name, run(name, "--short", "--model", model))
+
+
+def test_combustion_counts_its_fuel(run):
+    """With the shipped model in place of ANI-1xnr, which makes no difference before anything burns."""
+    assert_complete("combustion", run("combustion", "--short", "--model", "ani1x"))
+    assert np.loadtxt("runs/combustion/species.txt")[0, 2:] == pytest.approx([16, 32, 0, 0, 0, 0], abs=0.5)
+
+
+def test_npt_fetches_its_model_once(run, root, stand_in):
+    """The download is a stand-in, which delivers the shipped model."""
+    folder = '"$XDG_DATA_HOME/ml-ani"'
+    shipped = root / "potentials/ani1x.safetensors"
+    stand_in("ml-ani", f'echo "$@" >>calls; mkdir -p {folder}; cp "{shipped}" {folder}/$2.safetensors')
+    for _ in range(2):
+        output = run("npt", "--short")
+    assert_complete("npt", output)
+    assert figure(output, "Density") == pytest.approx(0.8, abs=0.01)
+    assert Path("calls").read_text() == "download ani2x\n"
+
+
+def test_a_failed_download_names_the_way_out(run, stand_in):
+    stand_in("ml-ani", "exit 1")
+    assert "needs the model ani1xnr. If you have its file, add --model FILE" in run("combustion", status=1)
+
+
+def test_water_needs_no_python(root, stand_in, monkeypatch):
+    """From a copy laid out as an installed tree, so that the empty cache does not start a build."""
+    stand_in("python3", "exit 127")
+    stand_in("lmp-ani", f'exec "{root}/build/lmp" "$@"')
+    shutil.copytree(root / "examples", "share/ml-ani/examples")
+    monkeypatch.setenv("ML_ANI_CACHE", "empty")
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    output = subprocess.check_output(["share/ml-ani/examples/run", "water", "--short"], text=True)
+    assert f"using {len(os.sched_getaffinity(0))} OpenMP thread" in output
+    for text in ("Temperature:", "Potential energy:", "ns/day", "for want of Python's matplotlib", "Trajectory:"):
+        assert text in output
+
+
+def test_list_and_mistakes(run):
+    names = {"water", "dipeptide", "npt", "combustion", "heat-flux", "ml-mm", "active-learning"}
+    assert names <= {line.split()[0] for line in run("--list").splitlines()}
+    assert "combustion" in run("fire", status=1)
+    assert "unknown option --long" in run("water", "--long", status=1)
