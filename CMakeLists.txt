@@ -15,6 +15,7 @@ include(cmake/library.cmake)
 if(ML_ANI_LAMMPS)
   include(cmake/lammps.cmake)
   include(cmake/plugin.cmake)
+  file(CREATE_LINK ${ANI_HOST_BUILD} ${PROJECT_BINARY_DIR}/lammps SYMBOLIC)  # for LAMMPS's Python module
   add_subdirectory(src)
   if(HOST_PKG_KOKKOS)
     include(cmake/kokkos-plugin.cmake)

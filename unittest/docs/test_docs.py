@@ -1,0 +1,117 @@
+"""Runs each page's ```sh blocks in order, in one shell, in a stand-in for the checkout.
+
+- A block whose first line is "# FILENAME" is saved as that file.
+- "<!-- not run: REASON -->" or "<!-- needs the LAMMPS package NAME -->" above a block skips it.
+- Blocks in other languages are not run: ```text is for output, and for commands that build LAMMPS.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGES = [page for pattern in ("README.md", "docs/*.md", "examples/**/README.md") for page in sorted(ROOT.glob(pattern))]
+BLOCK = re.compile(r"^(?:<!-- (?P<note>[^\n]*) -->\n+)?```(?P<language>\w*)\n(?P<body>.*?)^```$", re.M | re.S)
+SHELLS = ("sh", "bash")
+
+# These keep the pages' commands short: --short for an example, and ten steps for a run.
+STAND_INS = {
+    "examples/run": f'exec "{ROOT}/examples/run" "$@" --short',
+    "unittest/run": f'for suite; do [[ $suite == -* || -d "{ROOT}/unittest/$suite" ]]; done',
+    "bin/ml-ani": f'PYTHONPATH="{ROOT}/potentials" exec python -m ml_ani "$@"',
+}
+SHORT_LAMMPS = r"""
+arguments=()
+while (($#)); do
+  arguments+=("$1")
+  if [[ $1 == -in || $1 == -i ]]; then
+    shift
+    sed -E 's/^(run +)[0-9][0-9]+/\110/' "$1" >in.$$
+    arguments+=(in.$$)
+  fi
+  shift
+done
+exec "{lmp}" "${{arguments[@]}}" -var short 1
+"""
+
+
+def name(page):
+    return str(page.relative_to(ROOT))
+
+
+@cache
+def lammps_help():
+    return subprocess.run([ROOT / "build/lmp", "-h"], capture_output=True, text=True, check=True).stdout
+
+
+def reason_to_skip(block):
+    note = block["note"] or ""
+    if package := re.fullmatch(r"needs the LAMMPS package (\S+)", note):
+        return None if package[1] in lammps_help().split() else f"build/lmp has no {package[1]}"
+    return note.removeprefix("not run: ") if note.startswith("not run: ") else None
+
+
+def commands(page):
+    return [block for block in BLOCK.finditer(page.read_text()) if block["language"] in SHELLS]
+
+
+def script(page):
+    parts = []
+    for block in BLOCK.finditer(page.read_text()):
+        if file := re.match(r"# (\S+\.\S+)\n", block["body"]):
+            parts.append(f"cat >{file[1]} <<'END_OF_FILE'\n{block['body']}END_OF_FILE\n")
+        elif block["language"] in SHELLS and not reason_to_skip(block):
+            parts.append(block["body"])
+    return "".join(parts)
+
+
+def write_program(path, body):
+    path.parent.mkdir(exist_ok=True)
+    path.unlink(missing_ok=True)
+    path.write_text(f"#!/bin/bash\nset -e\n{body}\n")
+    path.chmod(0o755)
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    for folder in ("examples", "potentials"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    for folder in [ROOT / "cmake", ROOT / "unittest", *ROOT.glob("build*")]:
+        (tmp_path / folder.name).mkdir()
+        for entry in folder.iterdir():
+            (tmp_path / folder.name / entry.name).symlink_to(entry)
+    for path, body in STAND_INS.items():
+        write_program(tmp_path / path, body)
+    for lmp in ROOT.glob("build*/lmp"):
+        write_program(tmp_path / name(lmp), SHORT_LAMMPS.format(lmp=lmp))
+    return tmp_path
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if not all(map(reason_to_skip, commands(page)))], ids=name)
+def test_commands(page, checkout):
+    environment = os.environ | {"PATH": f"{checkout}/bin:{os.environ['PATH']}", "XDG_DATA_HOME": f"{checkout}/data"}
+    subprocess.run(["bash", "-exo", "pipefail", "-c", script(page)], cwd=checkout, env=environment, check=True)
+
+
+@pytest.mark.parametrize(
+    "reason",
+    [
+        pytest.param(reason, id=f"{name(page)}: {block['body'].splitlines()[0]}")
+        for page in PAGES
+        for block in commands(page)
+        if (reason := reason_to_skip(block))
+    ],
+)
+def test_commands_that_cannot_run_here(reason):
+    pytest.skip(reason)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", BLOCK.sub("", page.read_text()))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
