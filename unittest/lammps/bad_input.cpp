@@ -54,12 +54,14 @@ const Mistake mistakes[] = {
      style + "pair_coeff * * ANI-1ccx O H O H",
      {"ml-ani download ani1ccx"}},
     {"FolderForAModel", style + "shell mkdir trained\npair_coeff * * trained O H O H", {"is a folder"}},
-    {"TruncatedModel", style + "pair_coeff * * truncated O H O H", {"truncated.safetensors"}},
+    {"TruncatedModel", style + "pair_coeff * * truncated O H O H", {"truncated.safetensors", "is truncated"}},
+    {"InconsistentModel", style + "pair_coeff * * altered O H O H", {"altered.safetensors", "checksum"}},
     {"DataFileForAModel", style + "pair_coeff * * waters.data O H O H", {"waters.data"}},
     {"UnknownSpread", waters + tiny() + "fix s all pair 1 @style spread 1", {"energy_std and force_std"}},
     {"SpreadWithoutItsTrigger",
      waters + tiny() + "fix s all pair 1 @style force_std 0\nrun 0",
      {"Write 'force_std 1'"}},
+    {"PairwiseTable", waters + tiny() + "pair_write 1 1 9 r 1 2 table ANI", {"does not support pair_write"}},
     {"CheckWithoutAStyle", waters + "ani/check", {"nothing to check"}},
     {"CheckWithoutAModel", style + "ani/check", {"no model has been named"}},
     {"CheckWithAnUnknownKeyword", waters + tiny() + "ani/check tol 1", {"ani/check [tolerance T]"}},
@@ -70,6 +72,7 @@ class BadInput : public LammpsTest, public testing::WithParamInterface<Mistake> 
 TEST_P(BadInput, GetsOneErrorOnTwoRanks) {
   const std::string model = read("tiny.safetensors");
   write("truncated.safetensors", model.substr(0, model.size() - 100));
+  write("altered.safetensors", std::string(model).replace(model.size() - 100, 2, "ab"));
   const std::string error = error_of(GetParam().script + "\n", {2});
   for (const std::string& part : GetParam().message) EXPECT_THAT(error, HasSubstr(part));
 }

@@ -101,5 +101,35 @@ TEST_F(EngineHybrid, ExclusionsAmongNullTypesAreAllowed) {
   EXPECT_TRUE(same(state("bonded"), state("atomic")));
 }
 
+TEST_F(EngineHybrid, ASubstyleGivesItsMembersAndSpreads) {
+  const auto outputs = [](const std::string& name) {
+    return "compute members all pair @style\nfix spreads all pair 1 @style force_std 1\n"
+           "thermo_style custom step c_members[*]\nrun 0\n" +
+           print(name, {"c_members[1]", "c_members[3]"}) + "write_dump all custom " + name +
+           ".dump f_spreads modify sort id format float %.17g\nclear\n";
+  };
+  run(waters +
+          "pair_style hybrid lj/cut 5 @ani precision double\npair_coeff * * @style tiny O H NULL NULL\n"
+          "pair_coeff * 3*4 lj/cut 0.1 1.5\n" +
+          outputs("hybrid") + waters + "group others type 3 4\ndelete_atoms group others compress no\n" +
+          tiny() + outputs("alone"),
+      {2});
+  Numbers spreads = dump_columns("alone.dump")[0];
+  EXPECT_GT(largest(spreads), 1);
+  spreads.resize(24);
+  EXPECT_TRUE(all_near(dump_columns("hybrid.dump")[0], spreads, 1e-7));
+  EXPECT_TRUE(all_near(numbers("hybrid"), numbers("alone"), 1e-6));
+}
+
+using Hybrid = LammpsTest;
+
+TEST_F(Hybrid, RespaWithTheModelOnTheOuterLevelEqualsVerlet) {
+  const std::string start =
+      bonded_waters + "special_bonds lj/coul 1 1 1\n" + tiny() + "timestep 0.05\nfix move all nve\n";
+  run(start + record("verlet", "run 4") + "clear\n" + start + "run_style respa 2 2 bond 1 pair 2\n" +
+      record("respa", "run 4"));
+  EXPECT_TRUE(same(state("respa"), state("verlet")));
+}
+
 }  // namespace
 }  // namespace ani::test

@@ -119,6 +119,20 @@ TEST_F(LammpsAni, ARunOnItsLineRestarts) {
   EXPECT_TRUE(same(state("resumed"), state("saved")));
 }
 
+TEST_F(LammpsAni, ItsHybridRestartFileHasNoRecordAndOpens) {
+  const std::string coefficients =
+      "pair_coeff * * @style tiny O H NULL NULL\npair_coeff * 3*4 lj/cut 0.1 1.5\n";
+  run(waters + "pair_style hybrid @style lj/cut 5\n" + coefficients + record("saved") +
+      "write_restart saved.restart\n");
+  std::string bytes = read("saved.restart");
+  const std::size_t start = bytes.find("ML-ANI\xff\xff");
+  std::int32_t length = 0;
+  std::memcpy(&length, &bytes[start + 12], sizeof length);
+  write("saved.restart", bytes.erase(start, 16 + length));
+  run("read_restart saved.restart\n" + coefficients + record("resumed"), {2});
+  EXPECT_TRUE(same(state("resumed"), state("saved"), Precision::float32));
+}
+
 // The sample is a dipeptide, written under "pair_style ani 5.1 ani2x.pt cpu 1 pyaev full single".
 TEST_F(LammpsAni, ItsRestartFileOpens) {
   const std::string open = "read_restart \"@root/unittest/lammps/samples/lammps-ani.restart\"\n";

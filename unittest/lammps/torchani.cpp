@@ -135,6 +135,13 @@ TEST_F(EngineEnsemble, SpreadsLeaveTheTrajectoryAlone) {
   EXPECT_TRUE(same(state("with"), state("without")));
 }
 
+TEST_F(EngineEnsemble, SpreadsCanBeHadWhileMinimising) {
+  run(one_water +
+      "pair_style @ani\npair_coeff * * tiny O H\nfix spreads all pair 1 @style energy_std 1\n"
+      "minimize 0 0 2 20\nwrite_dump all custom spreads f_spreads\n");
+  EXPECT_GT(largest(dump_columns("spreads")[0]), 0.1);
+}
+
 TEST_F(EngineEnsemble, FixHaltStopsAtASpread) {
   // The hydrogen is pulled away, and the members come to disagree.
   run(one_water + R"(pair_style @ani ensemble 2
