@@ -122,8 +122,6 @@ std::vector<std::string> newton_settings() {
   return {"newton on\n", "newton off\n"};
 }
 
-bool under_kokkos() { return launcher().find("-k on") != std::string::npos; }
-
 int occurrences(const std::string& text, const std::string& part) {
   int count = 0;
   for (auto at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) ++count;

@@ -52,7 +52,6 @@ std::string tiny(const std::string& keywords = "precision double");
 
 // Those that the launcher allows.
 std::vector<std::string> newton_settings();
-bool under_kokkos();
 int occurrences(const std::string& text, const std::string& part);
 Numbers weighted_sum(double a, const Numbers& first, double b, const Numbers& second);
 

@@ -237,7 +237,6 @@ TEST_F(EngineMechanics, MinimisersConvergeAtTheDefaultPrecision) {
 }
 
 TEST_F(EngineMechanics, BoxRelaxFindsZeroPressure) {
-  if (under_kokkos()) GTEST_SKIP() << "LAMMPS's KOKKOS minimisers do not support fix box/relax";
   run("units real\nread_data \"@root/unittest/reference/ani1x-diamond.data\"\npair_style @ani member 1\n"
       "pair_coeff * * ani1x C\nrun 0\n" +
       print("pressures", {"press"}) + "fix relax all box/relax iso 0 vmax 0.01\nminimize 0 1e-4 200 400\n" +
