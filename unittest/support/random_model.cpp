@@ -27,11 +27,12 @@ Layer random_layer(int inputs, int outputs, bool biases, double gain, std::mt199
 
 Network random_network(const ModelShape& shape, int element, int inputs, std::mt19937& random) {
   std::vector<int> widths = shape.hidden;
-  if (element == 2) widths.push_back(6);
+  const int widening = shape.elements_differ ? element : 0;
+  if (widening == 2) widths.push_back(6);
   Network network;
   for (const int width : widths) {
-    network.push_back(random_layer(inputs, width + element, shape.biases, 1.5, random));
-    inputs = width + element;
+    network.push_back(random_layer(inputs, width + widening, shape.biases, 1.5, random));
+    inputs = width + widening;
   }
   network.push_back(random_layer(inputs, 1, shape.biases, 0.1, random));
   return network;

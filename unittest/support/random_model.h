@@ -14,11 +14,12 @@ struct ModelShape {
   int radial_shifts = 7;
   int angular_shifts = 3;
   int sections = 5;
-  std::vector<int> hidden = {21, 10};  // each later element is a little wider, and the third is deeper
+  std::vector<int> hidden = {21, 10};
   CutoffShape cutoff = CutoffShape::cosine;
   Activation activation = Activation::celu;
   bool biases = true;
   bool repulsion = false;
+  bool elements_differ = true;  // each later element is a little wider, and the third is deeper
 };
 
 // Like ANI-2xr: smooth cutoffs, GELU, no biases and repulsion. Its energy has every derivative.

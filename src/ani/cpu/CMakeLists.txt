@@ -3,16 +3,22 @@ target_link_libraries(ani_cpu PUBLIC ani_engine PRIVATE OpenMP::OpenMP_CXX)
 
 # Compiles the kernels for one instruction set. Highway's pragmas select it, not -march, which would also
 # change the standard library's templates that all files share.
-function(ani_add_kernels name)
+function(ani_add_kernels name highway_setting)
+  add_library(ani_simd_${name} INTERFACE)
+  target_link_libraries(ani_simd_${name} INTERFACE ani_engine hwy::hwy)
+  target_compile_definitions(ani_simd_${name} INTERFACE HWY_COMPILE_ONLY_STATIC ${highway_setting})
+  target_compile_options(ani_simd_${name} INTERFACE
+    -ffp-contract=fast -fno-math-errno -fno-tree-vectorize $<$<CONFIG:Release>:-O2>
+    # GCC 12 mistakes its own intrinsics' undefined lanes for uninitialised variables.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
+    # These checks would put every temporary pack in memory, and take minutes to compile.
+    "$<$<CONFIG:Sanitize>:-g0;-fno-sanitize-address-use-after-scope;-fno-sanitize=null,alignment,object-size,pointer-overflow,vptr>")
+
   add_library(ani_cpu_${name} OBJECT simd/kernels.cpp)
-  target_link_libraries(ani_cpu_${name} PRIVATE ani_engine hwy::hwy)
-  target_compile_definitions(ani_cpu_${name} PRIVATE ANI_MAKE_KERNELS=make_${name}_kernels HWY_COMPILE_ONLY_STATIC ${ARGN})
-  target_compile_options(ani_cpu_${name} PRIVATE -ffp-contract=fast -fno-math-errno -fno-tree-vectorize $<$<CONFIG:Release>:-O2>)
-  # GCC 12 mistakes its own intrinsics' undefined lanes for uninitialised variables.
-  target_compile_options(ani_cpu_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
-  # These checks would put every temporary pack in memory, and take minutes to compile.
-  target_compile_options(ani_cpu_${name} PRIVATE "$<$<CONFIG:Sanitize>:-g0;-fno-sanitize-address-use-after-scope;-fno-sanitize=null,alignment,object-size,pointer-overflow,vptr>")
+  target_link_libraries(ani_cpu_${name} PRIVATE ani_simd_${name})
+  target_compile_definitions(ani_cpu_${name} PRIVATE ANI_MAKE_KERNELS=make_${name}_kernels)
   target_sources(ani_cpu PRIVATE $<TARGET_OBJECTS:ani_cpu_${name}>)
+  set_property(TARGET ani_cpu APPEND PROPERTY INSTRUCTION_SETS ${name})
 endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

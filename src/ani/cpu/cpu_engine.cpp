@@ -11,7 +11,7 @@
 #include "ani/cpu/chunk_plan.h"
 #include "ani/cpu/flush_denormals.h"
 #include "ani/cpu/kernels.h"
-#include "ani/edges.h"
+
 #include "ani/tally.h"
 
 namespace ani::cpu {
@@ -19,8 +19,6 @@ namespace {
 
 // Large enough to repay reading the weights; small enough that activations stay in the second cache.
 constexpr int largest_chunk = 21 * tile_rows;
-
-constexpr double out_of_reach = 1e100;  // angstrom; its square is still finite
 
 SumsLayout sums_layout(const Request& request) {
   SumsLayout layout;
@@ -79,11 +77,7 @@ class CpuEngine : public Engine {
   void load_atoms(const Neighborhood& atoms, const Step& step) {
 #pragma omp for schedule(static)
     for (int atom = 0; atom < atoms.atom_count; ++atom) {
-      const int element = atoms.element(atom);
-      const Vec3<double> x = position(atoms.positions, atom);
-      atoms_[atom] = element == no_element
-                         ? Atom{out_of_reach, 0, 0, 0}
-                         : Atom{x.x, x.y, x.z, std::int64_t{element} << Atom::element_shift | atom};
+      atoms_[atom] = make_atom(atoms, atom);
       if (step.request.atom_energies) step.atom_energies[atom] = 0;
     }
   }

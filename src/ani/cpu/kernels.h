@@ -17,13 +17,22 @@ namespace ani::cpu {
 // Matrix products take this many centres at a time, so chunks come in multiples of it.
 inline constexpr int tile_rows = 6;
 
-// All that a neighbour is asked for, in half a cache line. A hidden atom is put out of everyone's reach.
+// All that a neighbour is asked for, in half a cache line.
 struct alignas(32) Atom {
   double x, y, z;
   std::int64_t tag;  // the atom's index, plus its element shifted by element_shift
 
   static constexpr int element_shift = 33;  // bit 32 is the kernels' own
 };
+
+// A hidden atom is put out of everyone's reach.
+inline Atom make_atom(const Neighborhood& atoms, int index) {
+  constexpr double out_of_reach = 1e100;  // angstrom; its square is still finite
+  const std::int64_t element = atoms.element(index);
+  if (element == no_element) return {out_of_reach, 0, 0, 0};
+  const Strided<const double>& x = atoms.positions;
+  return {x(index, 0), x(index, 1), x(index, 2), element << Atom::element_shift | index};
+}
 
 // What all chunks of one call share.
 struct Step {

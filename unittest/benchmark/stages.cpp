@@ -1,0 +1,141 @@
+// Each stage of the SIMD kernels on one chunk of hydrogens, in single precision. Items are centres.
+// This file is compiled once per instruction set.
+
+#include <benchmark/benchmark.h>
+
+#include <string>
+
+#include "ani/cpu/flush_denormals.h"
+#include "ani/cpu/instruction_set.h"
+#include "benchmark/workload.h"
+
+// The order matters: see target.h.
+#include "ani/cpu/simd/target.h"
+
+#include "ani/cpu/simd/worker.h"
+
+namespace ani::cpu::HWY_NAMESPACE {
+
+class Stages {
+ public:
+  explicit Stages(const Neighborhood& system)
+      : model_(test::benchmark_potential().model()),
+        centres_(test::hydrogens(system, 126)),
+        rows_(centres_.size()),
+        layout_(model_),
+        edges_(model_),
+        radial_(model_),
+        angular_(model_),
+        blocks_(layout_),
+        networks_(model_),
+        network_(model_, model_.members[0][0]),
+        energies_(centres_.size()),
+        sums_(3 * std::size_t(system.atom_count)) {
+    for (int atom = 0; atom < system.atom_count; ++atom) atoms_.push_back(make_atom(system, atom));
+    step_ = {atoms_.data(), system.list, Request{}, {3, 3, 3}};
+    writer_.open({sums_.data(), 3}, true);
+    std::iota(rows_.begin(), rows_.end(), 0);
+    features_ = shape_as_matrix(features_memory_, size(), layout_.size());
+    by_features_ = shape_as_matrix(by_features_memory_, size(), layout_.size());
+    edges();
+    radial_forward();
+    angular_forward();
+    blocks_.group(rows_, features_);
+    networks();
+  }
+
+  int size() const { return static_cast<int>(centres_.size()); }
+
+  void edges() {
+    edges_.clear();
+    for (const int centre : centres_) edges_.add(step_, centre, chunk_.status);
+  }
+  void radial_forward() {
+    blocks_.clear();
+    for (const int row : rows_) radial_.forward(edges_[row], row, blocks_, features_[row]);
+  }
+  void angular_forward() {
+    angular_.clear();
+    for (const int row : rows_) angular_.forward(edges_[row], row, blocks_, features_[row]);
+  }
+  void angular_forward_alone() {
+    blocks_.clear();
+    angular_forward();
+  }
+  void networks_forward() { networks_.forward(network_, blocks_, features_, 1, energies_.data()); }
+  void networks() {
+    networks_forward();
+    networks_.backward(network_, network_, blocks_, by_features_, false);
+  }
+  void radial_backward() {
+    for (const int row : rows_)
+      radial_.backward(edges_[row], by_features_[row], forces_.slopes_for(edges_[row]));
+  }
+  void angular_backward() {
+    for (const int row : rows_)
+      angular_.backward(edges_[row], row, by_features_[row], forces_.slopes_for(edges_[row]));
+  }
+  void forces() {
+    for (const int row : rows_)
+      forces_.tally(step_, centres_[row], edges_[row], forces_.slopes_for(edges_[row]), chunk_, writer_);
+  }
+
+ private:
+  const Model& model_;
+  std::vector<int> centres_, rows_;
+  PackedLayout<float> layout_;
+  EdgeStage<float> edges_;
+  RadialStage<float> radial_;
+  AngularStage<float> angular_;
+  BlockRows<float> blocks_;
+  NetworkStage<float> networks_;
+  ForceStage<float> forces_;
+  PackedNetwork<float> network_;
+
+  std::vector<double> energies_;
+  std::vector<std::uint64_t> sums_;
+  std::vector<Atom> atoms_;
+  Step step_;
+  Chunk chunk_;
+  SumsWriter writer_;
+  Matrix<float> features_, by_features_;
+  AlignedArray<float> features_memory_, by_features_memory_;
+};
+
+void time_stage(benchmark::State& state, const char* system, void (Stages::*stage)()) {
+  [[maybe_unused]] const FlushDenormals mode;
+  Stages stages(test::benchmark_system(system));
+  for ([[maybe_unused]] auto iteration : state) (stages.*stage)();
+  state.SetItemsProcessed(state.iterations() * stages.size());
+}
+
+}  // namespace ani::cpu::HWY_NAMESPACE
+
+HWY_AFTER_NAMESPACE();
+
+namespace ani::cpu::HWY_NAMESPACE {
+
+[[maybe_unused]] static const bool registered = [] {
+  const std::pair<const char*, void (Stages::*)()> stages[] = {
+      {"edges", &Stages::edges},
+      {"radial_forward", &Stages::radial_forward},
+      {"angular_forward", &Stages::angular_forward_alone},
+      {"networks_forward", &Stages::networks_forward},
+      {"networks_both_ways", &Stages::networks},
+      {"radial_backward", &Stages::radial_backward},
+      {"angular_backward", &Stages::angular_backward},
+      {"forces", &Stages::forces}};
+  for (const InstructionSet& set : instruction_sets()) {
+    if (set.key != ANI_INSTRUCTION_SET || !set.is_supported) continue;
+    for (const char* system : {"water", "mixed", "dipeptide"}) {
+      for (const auto& [name, stage] : stages) {
+        benchmark::RegisterBenchmark((set.key + "/stage/" + system + "/" + name).c_str(), time_stage, system,
+                                     stage)
+            ->Unit(benchmark::kMicrosecond);
+      }
+    }
+  }
+  return true;
+}();
+
+}  // namespace ani::cpu::HWY_NAMESPACE
