@@ -20,7 +20,7 @@ class Stages {
  public:
   explicit Stages(const Neighborhood& system)
       : model_(test::benchmark_potential().model()),
-        centres_(test::hydrogens(system, 126)),
+        centres_(test::hydrogens(system, 144)),
         rows_(centres_.size()),
         layout_(model_),
         edges_(model_),

@@ -6,12 +6,6 @@
 #include <utility>
 
 namespace ani::cpu {
-namespace {
-
-// A chunk reads all its element's weights, which fewer rows than this do not repay.
-constexpr int smallest_chunk = 24;
-
-}  // namespace
 
 void ChunkPlan::make(const Neighborhood& atoms, int elements, int threads, int largest_chunk) {
   sort(atoms, elements, threads);
@@ -52,14 +46,14 @@ void ChunkPlan::cut(int element, int threads, int largest_chunk) {
   const int end = starts_[element + 1];
   for (int first = starts_[element]; first < end;) {
     const int fair_share = threads == 1 ? largest_chunk : (starts_.back() - first) / threads;
-    const int limit = std::clamp(fair_share, smallest_chunk, largest_chunk);
+    const int limit = std::clamp(fair_share, chunk_multiple, largest_chunk);
     const int pieces = (end - first + limit - 1) / limit;
     const int even_size = (end - first + pieces - 1) / pieces;
     if (size_ == static_cast<int>(chunks_.size())) chunks_.emplace_back();
     Chunk& chunk = chunks_[size_++];
     chunk.element = element;
     chunk.centres = &sorted_[first];
-    chunk.size = std::min(end - first, (even_size + tile_rows - 1) / tile_rows * tile_rows);
+    chunk.size = std::min(end - first, (even_size + chunk_multiple - 1) / chunk_multiple * chunk_multiple);
     first += chunk.size;
   }
 }

@@ -18,7 +18,7 @@ namespace ani::cpu {
 namespace {
 
 // Large enough to repay reading the weights; small enough that activations stay in the second cache.
-constexpr int largest_chunk = 21 * tile_rows;
+constexpr int largest_chunk = 6 * chunk_multiple;
 
 SumsLayout sums_layout(const Request& request) {
   SumsLayout layout;

@@ -14,8 +14,8 @@
 
 namespace ani::cpu {
 
-// Matrix products take this many centres at a time, so chunks come in multiples of it.
-inline constexpr int tile_rows = 6;
+// This many centres make whole tiles of the matrix products on every instruction set.
+inline constexpr int chunk_multiple = 24;
 
 // All that a neighbour is asked for, in half a cache line.
 struct alignas(32) Atom {

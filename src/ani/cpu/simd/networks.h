@@ -57,7 +57,7 @@ class NetworkStage {
   HWY_NOINLINE void backward(PackedNetwork<Real>& network, PackedNetwork<Real>& next,
                              const BlockRows<Real>& blocks, Matrix<Real> by_features, bool add) {
     const List<int> rows = blocks.common().rows;
-    const bool few_rows = rows.size <= 2 * tile_rows;
+    const bool few_rows = rows.size <= most_rows_for_one_copy;
     const std::vector<Strips<Real>>& weights = few_rows ? network.forward().weights : network.transposed();
     const Matrix<Real> zero{zeros_.data(), 0};
     const auto step_back = [&](int layer, const BlockGroup& group, Matrix<Real> start, Matrix<Real> output,
@@ -82,6 +82,9 @@ class NetworkStage {
 
  private:
   using P = Pack<Real>;
+
+  // Up to here, reading a second, transposed copy of the weights costs more than it saves.
+  static constexpr int most_rows_for_one_copy = 12;
 
   struct Hidden {
     int width = 0;

@@ -11,10 +11,12 @@
 namespace ani::cpu::HWY_NAMESPACE {
 
 // A tile's sums, one pack of weights per strip and a broadcast input must all fit the registers.
-inline constexpr int tile_strips = has_32_registers ? 4 : 2;
+inline constexpr int tile_rows = has_32_registers ? 8 : 6;
+inline constexpr int tile_strips = has_32_registers ? 3 : 2;
+static_assert(chunk_multiple % tile_rows == 0);
 
 template <class Real>
-inline constexpr int tile_unrolling = std::min(2, lanes<Real>);
+inline constexpr int tile_unrolling = std::min<int>(lanes<Real>, 2 * cache_line / sizeof(Pack<Real>));
 
 // What is done to the sums on their way from the registers to the output.
 enum class Finish {
@@ -36,6 +38,27 @@ struct Product {
   Finish finish = Finish::nothing;
   double celu_alpha = 0;
 };
+
+// sum += input * weight. Written plainly, GCC mixes the unrolled steps of a tile and spills its sums.
+template <class Real, int N>
+ANI_INLINE void add_product(Pack<Real, N>& sum, const Pack<Real>& input, const Pack<Real, N>& weight) {
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+  ANI_UNROLL
+  for (int n = 0; n < N; ++n) {
+    if constexpr (std::is_same_v<Real, float>) {
+      asm volatile("vfmadd231ps %2, %1, %0"
+                   : "+v"(sum.raw[n].raw)
+                   : "v"(input.raw[0].raw), "v"(weight.raw[n].raw));
+    } else {
+      asm volatile("vfmadd231pd %2, %1, %0"
+                   : "+v"(sum.raw[n].raw)
+                   : "v"(input.raw[0].raw), "v"(weight.raw[n].raw));
+    }
+  }
+#else
+  sum += repeat<N>(input) * weight;
+#endif
+}
 
 template <int Width, class Real>
 ANI_INLINE Pack<Real, Width> load_columns(const Real* row, const std::ptrdiff_t (&columns)[Width]) {
@@ -98,7 +121,7 @@ HWY_NOINLINE void multiply_tile(const Product<Real>& product, const int* rows, c
         const auto weight =
             each<Real, Width>([&](int s) ANI_LAMBDA { return load(weights[s] + k * lanes<Real>).raw[0]; });
         ANI_UNROLL
-        for (int r = 0; r < Rows; ++r) tile[r] += Pack<Real, Width>(inputs[r][k]) * weight;
+        for (int r = 0; r < Rows; ++r) add_product(tile[r], Pack<Real>(inputs[r][k]), weight);
       }
     }
   }
@@ -119,7 +142,7 @@ ANI_INLINE TileKernel<Real> tile_kernel(int rows, int width) {
   return multiply_tile<Rows, Width, Real>;
 }
 
-// Even pieces leave no thin last tile: ten strips go as 4, 3, 3.
+// Even pieces leave no thin last tile: seven strips go as 3, 2, 2.
 constexpr int next_piece(int remaining, int largest) {
   if (remaining >= 3 * largest) return largest;
   const int pieces = (remaining + largest - 1) / largest;
