@@ -18,8 +18,13 @@ target_compile_options(ani_cuda_emulated PRIVATE -fno-math-errno $<$<CONFIG:Rele
 
 ani_add_test(test_shim SOURCES test_shim.cpp LIBRARIES ani_cuda_shim ani_terms)
 ani_add_test(test_emulated
-  SOURCES ../gpu/device_system.cpp ../gpu/test_cuda.cpp test_machines.cpp test_portable_product.cpp
-  LIBRARIES ani_cuda_emulated ani_engine_suite ani)
+  SOURCES ../gpu/device_system.cpp ../gpu/test_cuda.cpp test_portable_product.cpp test_resources.cpp
+  LIBRARIES ani_cuda_emulated ani_engine_suite)
+ani_add_test(test_machines SOURCES test_machines.cpp LIBRARIES ani_cuda_emulated ani ani_test_support)
+
+add_executable(gpu_benchmark_emulated EXCLUDE_FROM_ALL
+  ../gpu/benchmark.cpp ../gpu/device_system.cpp ../gpu/periodic_list.cpp ../gpu/without_cublas.cpp)
+target_link_libraries(gpu_benchmark_emulated PRIVATE ani_cuda_emulated ani_io ani_test_structures)
 
 if(TARGET ani_styles AND COMMAND ani_add_plugin)
   set(folder ${PROJECT_BINARY_DIR}-emulated)

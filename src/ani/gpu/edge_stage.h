@@ -54,10 +54,13 @@ struct EdgeStage {
   template <class Team>
   ANI_INLINE Found filter(const Team& team, int atom, const Scratch& scratch) const {
     const int slots = atoms.list.counts[atom];
+    const auto entry = [&](int slot) { return slot < slots ? atoms.list.neighbor(atom, slot) : atom; };
     Found found;
+    int next = entry(team.rank());
     for (int first = 0; first < slots; first += team.size()) {
       const int slot = first + team.rank();
-      const int neighbor = slot < slots ? atoms.list.neighbor(atom, slot) : atom;
+      const int neighbor = next;
+      next = entry(slot + team.size());  // on its way from memory while this one is dealt with
       const int element = atoms.element(neighbor);
       const Vec3<double> vector = edge_vector(atoms.positions, atom, neighbor);
       const double square = dot(vector, vector);

@@ -24,10 +24,10 @@
 
 #include "ani/portable.h"
 
-// Register tiles need their loops unrolled.
+// Register tiles need their loops unrolled. With a sanitizer, that would take minutes to compile.
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define ANI_UNROLL _Pragma("unroll")
-#elif defined(__CUDACC__)
+#elif defined(__CUDACC__) || defined(__SANITIZE_ADDRESS__)
 #define ANI_UNROLL
 #else
 #define ANI_UNROLL _Pragma("GCC unroll 8")

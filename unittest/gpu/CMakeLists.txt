@@ -1,0 +1,25 @@
+# What unittest/gpu/run runs on a card. unittest/emulated builds the same sources for the emulator.
+
+add_executable(repeat_member repeat_member.cpp)
+target_link_libraries(repeat_member PRIVATE ani_io)
+
+if(NOT ANI_HAVE_CUDA)
+  return()
+endif()
+
+ani_add_test(test_cuda SOURCES device_system.cpp test_cuda.cpp LIBRARIES ani_cuda ani_engine_suite CUDA::cudart_static)
+
+add_executable(gpu_benchmark benchmark.cpp device_system.cpp periodic_list.cpp)
+target_link_libraries(gpu_benchmark PRIVATE ani_cuda ani_io ani_test_structures CUDA::cudart_static)
+if(TARGET CUDA::cublas)
+  target_sources(gpu_benchmark PRIVATE cublas_baseline.cpp)
+  target_link_libraries(gpu_benchmark PRIVATE CUDA::cublas)
+else()
+  target_sources(gpu_benchmark PRIVATE without_cublas.cpp)
+endif()
+
+# Fails to build if a single-precision kernel spills registers. A user's build must not, whatever its nvcc.
+add_library(no_spills OBJECT EXCLUDE_FROM_ALL ${ANI_ROOT}/src/ani/cuda/single.cu)
+target_link_libraries(no_spills PRIVATE ani_cuda_options ani_terms)
+target_compile_options(no_spills PRIVATE --ptxas-options=--warn-on-spills,--warning-as-error)
+set_target_properties(no_spills PROPERTIES CUDA_ARCHITECTURES "80-real;90-real")

@@ -1,0 +1,122 @@
+// gpu_benchmark MODEL DATA_FILE COPIES_X COPIES_Y COPIES_Z MEMBERS ELEMENT...
+//
+// Times forces and the virial in single precision, with the atoms and their list on the device.
+
+#include <chrono>
+#include <cstdio>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ani/cuda/cuda_engine.h"
+#include "ani/io/model_file.h"
+#include "gpu/cublas_baseline.h"
+#include "gpu/device_system.h"
+#include "gpu/periodic_list.h"
+#include "support/data_file.h"
+
+namespace ani::test {
+namespace {
+
+constexpr double skin = 2;  // LAMMPS's default in real units
+constexpr double seconds_per_timing = 0.5;
+
+struct Timing {
+  int steps = 0;
+  double seconds = 0;
+};
+
+Timing time_steps(const Potential& potential, const cuda::Options& options, DeviceSystem& system,
+                  const Request& request) {
+  const auto engine = cuda::make_engine(potential, Precision::float32, options);
+  engine->compute(system.atoms, request, system.results);
+  if (system.results.status.bad_atom) throw Error("a force is not finite");
+  if (options.kernel_times != nullptr) options.kernel_times->clear();
+
+  Timing timing;
+  const auto start = std::chrono::steady_clock::now();
+  for (; timing.seconds < seconds_per_timing; ++timing.steps) {
+    engine->compute(system.atoms, request, system.results);
+    timing.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  }
+  return timing;
+}
+
+// By kernel name. The first layer is taken to have the blocks of all the elements that are present.
+std::map<std::string, std::vector<ProductShape>> product_shapes(const Model& model, const Neighborhood& atoms,
+                                                                int members) {
+  std::map<int, int> rows_of_element;
+  for (int atom = 0; atom < atoms.owned_count; ++atom) ++rows_of_element[atoms.element(atom)];
+  FeatureLayout present = model.layout();
+  present.elements = static_cast<int>(rows_of_element.size());
+
+  std::map<std::string, std::vector<ProductShape>> shapes;
+  for (const auto& [element, rows] : rows_of_element) {
+    const Network& network = model.members.front()[element];
+    for (std::size_t layer = 0; layer + 1 < network.size(); ++layer) {
+      const bool first = layer == 0;
+      const int inputs = first ? present.size() : network[layer].inputs;
+      const int outputs = network[layer].outputs;
+      shapes["forward " + std::to_string(layer + 1)].push_back({rows, inputs, outputs, members, first});
+      shapes["backward " + std::to_string(layer + 1)].push_back(
+          {rows, first ? members * outputs : outputs, inputs, first ? 1 : members, false});
+    }
+  }
+  return shapes;
+}
+
+void print_kernel(const std::string& name, double seconds, int atoms,
+                  const std::vector<ProductShape>& shapes) {
+  std::printf("  %-12s %12.1f %9.2f", name.c_str(), 1e6 * seconds, 1e9 * seconds / atoms);
+  if (!shapes.empty()) {
+    double operations = 0;
+    for (const ProductShape& shape : shapes)
+      operations += 2.0 * shape.rows * shape.depth * shape.columns * shape.batch;
+    std::printf(" %9.3g", 1e-12 * operations / seconds);
+    if (const std::optional<double> baseline = time_cublas(shapes)) {
+      std::printf(" %12.1f %9.3g", 1e6 * *baseline, 1e-12 * operations / *baseline);
+    }
+  }
+  std::printf("\n");
+}
+
+void benchmark(const std::vector<std::string>& arguments) {
+  const Potential potential(std::make_shared<Model>(read_model(arguments[0])));
+  const Model& model = potential.model();
+  const PeriodicList list(read_data_file(arguments[1], model, {arguments.begin() + 6, arguments.end()}),
+                          {std::stoi(arguments[2]), std::stoi(arguments[3]), std::stoi(arguments[4])},
+                          model.element_count(), model.cutoff() + skin);
+  const int atoms = list.neighborhood().owned_count;
+  DeviceSystem system(list.neighborhood(), Layout::row_major);
+  Request request;
+  request.virial = true;
+  request.member_count = std::stoi(arguments[5]);
+
+  cuda::Options options;
+  const Timing whole = time_steps(potential, options, system, request);
+  std::printf(
+      "%d atoms, %d of %d members: %.1f microseconds a step, %.4g million atom-step/s, energy %.4f an atom\n",
+      atoms, request.member_count, model.member_count(), 1e6 * whole.seconds / whole.steps,
+      1e-6 * atoms * whole.steps / whole.seconds, system.results.energy / atoms);
+
+  std::vector<cuda::KernelTime> kernels;
+  options.kernel_times = &kernels;
+  const int steps = time_steps(potential, options, system, request).steps;
+  auto shapes = product_shapes(model, list.neighborhood(), request.member_count);
+  std::printf("  %-12s %12s %9s %9s %12s %9s\n", "kernel", "us/step", "ns/atom", "TFLOP/s", "cuBLAS us",
+              "TFLOP/s");
+  for (const auto& [name, seconds] : kernels) print_kernel(name, seconds / steps, atoms, shapes[name]);
+}
+
+}  // namespace
+}  // namespace ani::test
+
+int main(int argc, char** argv) try {
+  if (argc < 8)
+    throw ani::Error("usage: gpu_benchmark MODEL DATA_FILE COPIES_X COPIES_Y COPIES_Z MEMBERS ELEMENT...");
+  ani::test::benchmark({argv + 1, argv + argc});
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "error: %s\n", error.what());
+  return 1;
+}
