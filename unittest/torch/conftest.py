@@ -5,8 +5,7 @@ from types import SimpleNamespace
 import pytest
 import seeded
 from ml_ani.torchscript import export_torchani, export_torchmdnet
-
-import torch
+from torch.jit._script import script
 
 
 @pytest.fixture(scope="session")
@@ -35,7 +34,7 @@ def saved(tmp_path):
 
     def save(module):
         path = tmp_path / f"model{len(list(tmp_path.iterdir()))}.pt"
-        torch.jit.script(module).save(str(path))
+        script(module).save(str(path))
         return path
 
     return save

@@ -40,6 +40,17 @@ class WithOperator(Embedded):
         return torch.ops.ani_test.tripled(1.0) * self.energies(numbers, edge_index, edge_vector)
 
 
+class CountsAtoms(Embedded):
+    def forward(self, numbers, edge_index, edge_vector):
+        return torch.full([len(numbers)], float(len(numbers)))
+
+
+class Smooth(Embedded):
+    def forward(self, numbers, edge_index, edge_vector):
+        terms = torch.exp(-1 / (1 - edge_vector.norm(2, 1) / self.cutoff))  # its slope is NaN at the cutoff
+        return torch.zeros(len(numbers)).index_add(0, edge_index[0], terms)
+
+
 class TakesPositions(Embedded):
     def forward(self, numbers, positions):
         return positions.sum(1)

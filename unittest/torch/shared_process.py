@@ -9,6 +9,8 @@ from pathlib import Path
 import numpy as np
 from driver import LMP
 from own_models import Embedded
+from torch.jit._script import script
+from torch.jit._serialization import load
 
 import torch
 
@@ -93,7 +95,7 @@ def main(model):
     operators = torch.library.Library("ani_spy", "DEF")
     operators.define("spy(Tensor values) -> Tensor")
     operators.impl("spy", Spy.apply, "Autograd")
-    torch.jit.script(Spied()).save("spied.pt")
+    script(Spied()).save("spied.pt")
     lammps.run("pair_style ani/torch precision double\npair_coeff * * spied.pt H C O\nrun 0 post no")
     assert {stage for stage, _ in seen} == {"forward", "backward"}
     assert not any(any(found.values()) for _, found in seen), seen
@@ -101,7 +103,7 @@ def main(model):
 
     # The same look at the last graph does see the optimiser, when Python runs the model.
     edges = torch.tensor([[0, 1], [1, 0]]), torch.tensor([[1.0, 0, 0], [-1, 0, 0]], dtype=torch.float64)
-    module = torch.jit.load(model)
+    module = load(model)
     module(torch.tensor([1, 8]), *edges)
     assert last_graph_was_rewritten()
 

@@ -7,6 +7,7 @@ from ml_ani import ModelError
 from ml_ani.cli import main
 from ml_ani.torchscript import export_torchani, export_torchmdnet
 from seeded import ELEMENTS, small_ani, transformer_checkpoint
+from torch.jit._serialization import load
 from torchani.neighbors import Neighbors
 from torchani.potentials import PairPotential, Potential
 from torchani.tuples import EnergiesScalars
@@ -37,7 +38,7 @@ def with_term(term):
 
 def test_attributes(transformer, ani_with_d3):
     for model, expected in [(transformer, (3.5, 3, ELEMENTS, "eV")), (ani_with_d3, (5.0, 2, ELEMENTS, "hartree"))]:
-        module = torch.jit.load(model.path)
+        module = load(model.path)
         assert (module.cutoff, module.hops, module.elements, module.energy_unit) == expected
 
 
@@ -45,7 +46,7 @@ def test_ensemble_with_some_members_is_exported_and_left_as_it_was(tmp_path):
     model = small_ani(ensemble_size=3, periodic_table_index=False, neighborlist="cell_list").float()
     model.set_active_members([0, 2])
     export_torchani(model, tmp_path / "model.pt")
-    assert torch.jit.load(tmp_path / "model.pt").hops == 1
+    assert load(tmp_path / "model.pt").hops == 1
     assert next(model.parameters()).dtype == torch.float32 and not model.periodic_table_index
 
 
@@ -73,14 +74,14 @@ def test_checkpoint_with_a_jump_and_a_mean(torchmdnet, tmp_path):
         export_torchmdnet(checkpoint, tmp_path / "model.pt", ELEMENTS, "eV")
     messages = "\n".join(str(warning.message) for warning in caught)
     assert "at the cutoff of 3.5 A" in messages and "mean of 1.5 eV" in messages
-    assert torch.jit.load(tmp_path / "model.pt").hops == 2
+    assert load(tmp_path / "model.pt").hops == 2
 
 
 def test_command(torchmdnet, tmp_path, capsys):
     checkpoint = transformer_checkpoint(tmp_path / "model.ckpt", prior_model=None)
     options = ["--elements", "H", "O", "--energy-unit", "eV"]
     assert main(["export", str(checkpoint), *options]) == 0
-    assert torch.jit.load(tmp_path / "model.pt").elements == ["H", "O"]
+    assert load(tmp_path / "model.pt").elements == ["H", "O"]
     assert main(["export", str(checkpoint), *options]) == 1
     assert "exists" in capsys.readouterr().err
     assert main(["export", str(tmp_path / "model.pt"), *options, "-o", str(tmp_path / "again.pt")]) == 1

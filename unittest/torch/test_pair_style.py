@@ -20,7 +20,7 @@ from driver import (
     crystal,
     printed,
 )
-from own_models import Embedded, TwoHops, WithOperator
+from own_models import CountsAtoms, Embedded, Smooth, TwoHops, WithOperator
 
 import torch
 
@@ -90,6 +90,15 @@ def test_tiled_sub_domains(saved):
     assert_same(tiled.result(), run.result())
 
 
+def test_one_rank_gives_the_module_no_ghosts(saved):
+    assert (Run(BOX, saved(CountsAtoms(hops=3))).result().energies == len(BOX.kinds)).all()
+
+
+def test_rounding_carries_no_edge_to_the_cutoff(saved):
+    pair = Atoms(np.array([0, 0]), np.array([[0, 0, 0], [3.5 - 1e-9, 0, 0]]))
+    assert not Run(pair, saved(Smooth()), options="precision single").result().forces.any()
+
+
 def test_a_rank_with_no_atoms_and_an_atom_with_no_edges(saved):
     lone = Atoms(np.array([2]), np.array([[-15.0, 0, 0]]))
     result = Run(lone, saved(TwoHops(hops=2)), ranks=2).result()
@@ -132,6 +141,7 @@ def test_libtorch_runs_plainly_and_keeps_its_settings(transformer, tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.skipif(not hasattr(torch.jit, "script"), reason="this PyTorch has no torch.jit.script")
 def test_the_manual_s_own_model_runs(tmp_path):
     page = (ROOT / "docs/pair_ani_torch.md").read_text()
     (tmp_path / "morse.py").write_text(re.search("```python\n(.*?)```", page, re.S)[1])

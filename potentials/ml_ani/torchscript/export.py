@@ -8,6 +8,10 @@ import zipfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+# PyTorch 2.16 no longer offers these as torch.jit.script, load and save.
+from torch.jit._script import script
+from torch.jit._serialization import load, save
+
 import torch
 from torch import Tensor
 
@@ -49,9 +53,9 @@ def write_checked(
 ) -> None:
     """Writes the model if, once saved and loaded again, it gives the original's energies and forces."""
     archive = io.BytesIO()
-    torch.jit.save(torch.jit.script(model.eval()), archive)
+    save(script(model.eval()), archive)
     _refuse_custom_operators(archive)
-    loaded = torch.jit.load(io.BytesIO(archive.getvalue()))
+    loaded = load(io.BytesIO(archive.getvalue()))
 
     def exported(structure: Structure) -> Tensor:
         return loaded(structure.numbers, *structure.edges(model.cutoff)).sum()
