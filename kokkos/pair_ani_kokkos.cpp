@@ -13,6 +13,7 @@
 #include "neigh_request.h"
 #include "neighbor.h"
 #include "portable_engine.h"
+#include "update.h"
 
 using ani::glue::AtomRows;
 using ani::glue::EngineName;
@@ -110,12 +111,15 @@ ani::Neighborhood PairANIKokkos<DeviceType>::device_neighborhood() {
 template <class DeviceType>
 ani::Neighborhood PairANIKokkos<DeviceType>::host_neighborhood() {
   atomKK->sync(Host, X_MASK | TYPE_MASK);
-  const auto& views = *static_cast<NeighListKokkos<DeviceType>*>(list);
-  host_centres_ = on_host(views.d_ilist);
-  host_counts_ = on_host(views.d_numneigh);
-  host_table_ = on_host(views.d_neighbors);
-
   ani::Neighborhood atoms = PairANI::host_neighborhood();
+  // A set-up's checks come here before its build has been counted.
+  if (std::exchange(host_list_rebuilds_, atoms.list.rebuilds) != atoms.list.rebuilds ||
+      update->setupflag != 0) {
+    const auto& views = *static_cast<NeighListKokkos<DeviceType>*>(list);
+    host_centres_ = on_host(views.d_ilist);
+    host_counts_ = on_host(views.d_numneigh);
+    host_table_ = on_host(views.d_neighbors);
+  }
   atoms.centres = host_centres_.data();
   atoms.list.counts = host_counts_.data();
   atoms.list.rows = nullptr;

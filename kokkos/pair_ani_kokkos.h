@@ -60,6 +60,7 @@ class PairANIKokkos : public PairANI, public KokkosBase {
 
   Kokkos::View<const int*, Kokkos::HostSpace> host_centres_, host_counts_;
   HostTable host_table_;
+  std::int64_t host_list_rebuilds_ = -1;
 };
 
 }  // namespace LAMMPS_NS
