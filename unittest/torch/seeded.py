@@ -1,8 +1,7 @@
 """Small models with seeded weights, made by their own libraries, which also give the expected values."""
 
-from driver import KCAL_PER_EV, KCAL_PER_HARTREE
-
 import torch
+from driver import KCAL_PER_EV, KCAL_PER_HARTREE
 
 ELEMENTS = ["H", "C", "O"]
 

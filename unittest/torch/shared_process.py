@@ -7,12 +7,11 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import torch
 from driver import LMP
 from own_models import Embedded
 from torch.jit._script import script
 from torch.jit._serialization import load
-
-import torch
 
 REWRITTEN = "prim::(profile|DifferentiableGraph|TensorExprGroup|FusionGroup|CudaFusionGroup)"
 seen = []

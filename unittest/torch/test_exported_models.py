@@ -5,13 +5,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 from driver import TINY, TRICLINIC, Atoms, Run, assert_close, assert_same, cluster, crystal, printed, strain_virial
 from ml_ani.torchscript import export_torchani
 from seeded import energy_and_forces
 from torchani import neurochem
 from torchani.arch import ANI
-
-import torch
 
 on_one_and_two_ranks = pytest.mark.parametrize("ranks", [1, 2])
 BOX = crystal(TRICLINIC, (4, 3, 3))

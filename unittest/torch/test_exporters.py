@@ -3,6 +3,7 @@
 import math
 
 import pytest
+import torch
 from ml_ani import ModelError
 from ml_ani.cli import main
 from ml_ani.torchscript import export_torchani, export_torchmdnet
@@ -11,8 +12,6 @@ from torch.jit._serialization import load
 from torchani.neighbors import Neighbors
 from torchani.potentials import PairPotential, Potential
 from torchani.tuples import EnergiesScalars
-
-import torch
 
 pytestmark = pytest.mark.filterwarnings("error:.*(jumps|leave out)")
 

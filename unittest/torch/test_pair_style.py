@@ -6,6 +6,7 @@ import sys
 
 import numpy as np
 import pytest
+import torch
 from driver import (
     KCAL_PER_EV,
     LMP,
@@ -21,8 +22,6 @@ from driver import (
     printed,
 )
 from own_models import CountsAtoms, Embedded, Smooth, TwoHops, WithOperator
-
-import torch
 
 BOX = crystal(TRICLINIC, (4, 3, 3))
 LONG_BOX = crystal(TRICLINIC * [[3], [1], [1]], (10, 3, 3))

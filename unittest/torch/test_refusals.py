@@ -2,9 +2,8 @@
 
 import own_models as own
 import pytest
-from driver import ROOT, TRICLINIC, Run, crystal
-
 import torch
+from driver import ROOT, TRICLINIC, Run, crystal
 
 BOX = crystal(TRICLINIC, (4, 3, 3))
 

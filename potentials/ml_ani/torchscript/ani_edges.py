@@ -3,12 +3,11 @@
 import copy
 from typing import Any
 
+import torch
+from torch import Tensor
 from torch._jit_internal import FunctionModifiers, get_torchscript_modifier
 from torchani.aev import AEVComputer
 from torchani.neighbors import Neighbors, discard_outside_cutoff
-
-import torch
-from torch import Tensor
 
 from .export import EdgeModel
 

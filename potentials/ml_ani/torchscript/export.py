@@ -8,12 +8,12 @@ import zipfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+import torch
+from torch import Tensor
+
 # PyTorch 2.16 no longer offers these as torch.jit.script, load and save.
 from torch.jit._script import script
 from torch.jit._serialization import load, save
-
-import torch
-from torch import Tensor
 
 from ..errors import ModelError
 from ..native import replace_file
