@@ -51,8 +51,12 @@ def default_model() -> Path:
 def plot(rows: list[Row], title: str, path: Path) -> None:
     figure, axes = plt.subplots(figsize=(7, 1.5 + 0.5 * len(rows)), layout="constrained")
     places = np.arange(len(rows))
-    bars = axes.barh(places - 0.2, [row.ours.atom_steps_per_second / 1e3 for row in rows], 0.4, label="ML-ANI, whole steps")
-    axes.barh(places + 0.2, [row.theirs.atom_steps_per_second / 1e3 for row in rows], 0.4, label="TorchANI, forces only")
+    bars = axes.barh(
+        places - 0.2, [row.ours.atom_steps_per_second / 1e3 for row in rows], 0.4, label="ML-ANI, whole steps"
+    )
+    axes.barh(
+        places + 0.2, [row.theirs.atom_steps_per_second / 1e3 for row in rows], 0.4, label="TorchANI, forces only"
+    )
     axes.bar_label(bars, [f" {row.ratio:.0f}x" for row in rows])
     axes.set_yticks(places, [row.name for row in rows])
     axes.set(xlabel="thousand atom-steps a second", title=title)

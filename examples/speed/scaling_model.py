@@ -26,7 +26,9 @@ def main() -> None:
     parser.add_argument("--cores", type=int, default=64, help="assumed: ranks a node")
     parser.add_argument("--latency", type=float, default=2e-6, help="assumed: seconds a message")
     parser.add_argument("--bandwidth", type=float, default=12.5e9, help="assumed: bytes a second a node")
-    parser.add_argument("--imbalance", type=float, default=1.5, help="assumed: the busiest rank's excess over sqrt(atoms)")
+    parser.add_argument(
+        "--imbalance", type=float, default=1.5, help="assumed: the busiest rank's excess over sqrt(atoms)"
+    )
     args = parser.parse_args()
 
     print("| Nodes | Strong: 10 million atoms, ns/day | Efficiency | Weak: 200,000 atoms a node, ns/day | Efficiency |")

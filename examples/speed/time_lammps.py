@@ -30,14 +30,18 @@ run ${{steps}}
 """
 
 
-def time_lammps(lmp: str, system: System, model: Path, members: int, device: str, threads: int, seconds: float) -> Timing:
+def time_lammps(
+    lmp: str, system: System, model: Path, members: int, device: str, threads: int, seconds: float
+) -> Timing:
     """The best of three runs of about `seconds` each."""
     script = SCRIPT.format(
         data=system.path, device=device, members=members, model=model, symbols=" ".join(system.symbols), seconds=seconds
     )
     environment = os.environ | {"OMP_NUM_THREADS": str(threads)}
     with tempfile.TemporaryDirectory() as folder:
-        done = subprocess.run([lmp, "-log", "none"], input=script, cwd=folder, env=environment, capture_output=True, text=True)
+        done = subprocess.run(
+            [lmp, "-log", "none"], input=script, cwd=folder, env=environment, capture_output=True, text=True
+        )
         if done.returncode != 0:
             sys.exit(f"LAMMPS failed:\n{(done.stdout + done.stderr)[-600:]}")
         forces = np.loadtxt(Path(folder) / "forces.txt", skiprows=9)[:, 1:]

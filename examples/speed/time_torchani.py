@@ -36,7 +36,9 @@ def time_torchani(system: System, model: Model, members: int, device: str, threa
     ).to(device)  # fmt: skip
     ensemble = torchani.nn.Ensemble(
         [
-            torchani.nn.ANINetworks({symbol: atomic_network(model, layers, member) for symbol, layers in model.networks.items()})
+            torchani.nn.ANINetworks(
+                {symbol: atomic_network(model, layers, member) for symbol, layers in model.networks.items()}
+            )
             for member in range(members)
         ]
     )

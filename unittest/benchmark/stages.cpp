@@ -65,7 +65,7 @@ class Stages {
   void networks_forward() { networks_.forward(network_, blocks_, features_, 1, energies_.data()); }
   void networks() {
     networks_forward();
-    networks_.backward(network_, network_, blocks_, by_features_, false);
+    networks_.backward(network_, blocks_, by_features_, false);
   }
   void radial_backward() {
     for (const int row : rows_)

@@ -55,6 +55,16 @@ TEST_P(EngineSuite, HandlesNarrowAndUnevenGaussians) {
   }
 }
 
+TEST_P(EngineSuite, HandlesManyNarrowGaussiansThatLeavePadding) {
+  const std::shared_ptr<Model> narrow = random_model(ModelShape{2, 1, 40});
+  narrow->radial.cutoff.radius = 5.1;
+  narrow->radial.eta = 80;
+  for (int shift = 0; shift < 40; ++shift)
+    narrow->radial.shifts[shift] = static_cast<float>(0.8 + 0.1075 * shift);
+  use(narrow);
+  EXPECT_TRUE(matches_reference(random_molecule(27, 2, 7, 1.5)));
+}
+
 TEST_P(EngineSuite, BatchEqualsItsAtomsOneAtATime) {
   use(ModelShape{2, 1});
   // Centres of one element among ghosts of two, so that the batch size is the row count of the products.

@@ -39,7 +39,7 @@ class BlockRows {
     return blocks_[block].columns.begin;
   }
 
-  // Blocks that nearly all rows have run faster as one deep product, with zeros for the few rows that lack
+  // Blocks that most rows have run faster as one deep product, with zeros for the few rows that lack
   // them. Each other block is a group of its own.
   void group(List<int> all_rows, Matrix<Real> features) {
     common_columns_.clear();
@@ -60,7 +60,7 @@ class BlockRows {
   const std::vector<BlockGroup>& rare() const { return rare_; }
 
  private:
-  static constexpr double common_share = 0.8;
+  static constexpr double common_share = 0.75;
 
   struct Block {
     Span columns{};

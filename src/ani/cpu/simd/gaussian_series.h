@@ -38,8 +38,7 @@ class GaussianSeries {
       log_slopes_at_zero_.push_back(gaussian_log_slope<Real>(0, shifts_.back(), eta_));
       const double largest_exponent = std::abs(rate_) * std::max(std::abs(even), std::abs(reach - even));
       if (index < count && std::abs(shifts[index] - even) > 5e-7) has_recurrence_ = false;
-      if (index % long_run == anchor && index - anchor < count && largest_exponent > 125)
-        has_recurrence_ = false;
+      if (index % long_run == anchor && largest_exponent > 125) has_recurrence_ = false;
     }
   }
 

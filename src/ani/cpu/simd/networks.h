@@ -53,31 +53,35 @@ class NetworkStage {
   }
 
   // Writes the gradient of the blocks that each row has, or adds to it. Hidden gradients replace the values.
-  // `next` is the network that will run next, of the same shape.
-  HWY_NOINLINE void backward(PackedNetwork<Real>& network, PackedNetwork<Real>& next,
-                             const BlockRows<Real>& blocks, Matrix<Real> by_features, bool add) {
+  HWY_NOINLINE void backward(PackedNetwork<Real>& network, const BlockRows<Real>& blocks,
+                             Matrix<Real> by_features, bool add) {
     const List<int> rows = blocks.common().rows;
     const bool few_rows = rows.size <= most_rows_for_one_copy;
     const std::vector<Strips<Real>>& weights = few_rows ? network.forward().weights : network.transposed();
     const Matrix<Real> zero{zeros_.data(), 0};
+    const List<int> none{nullptr, 0};
     const auto step_back = [&](int layer, const BlockGroup& group, Matrix<Real> start, Matrix<Real> output,
-                               Finish finish) HWY_ATTR {
+                               Finish finish, List<int> following) HWY_ATTR {
       const Span outputs{0, weights[layer].depth};
       const Product<Real> product{group.rows,     {&outputs, 1}, group.strips, layers_[layer].values,
                                   weights[layer], start,         output,       finish,
                                   alpha_};
-      few_rows ? multiply_transposed(product, next.forward().weights[layer]) : multiply(product);
+      few_rows ? multiply_transposed(product) : multiply(product, following);
     };
 
     for (int layer = static_cast<int>(weights.size()) - 1; layer > 0; --layer) {
       const Hidden& below = layers_[layer - 1];
       const BlockGroup whole{rows, {nullptr, 0}, {all_strips_.data(), below.width / lanes<Real>}};
-      step_back(layer, whole, zero, below.values, is_celu() ? Finish::times_celu_slope : Finish::nothing);
+      step_back(layer, whole, zero, below.values, is_celu() ? Finish::times_celu_slope : Finish::nothing,
+                none);
       if (!is_celu()) apply_stored_slopes(below, rows.size);
     }
     const Matrix<Real> start = add ? by_features : zero;
-    step_back(0, blocks.common(), start, by_features, Finish::nothing);
-    for (const BlockGroup& group : blocks.rare()) step_back(0, group, start, by_features, Finish::nothing);
+    const std::vector<BlockGroup>& rare = blocks.rare();
+    for (std::size_t index = 0; index <= rare.size(); ++index) {
+      step_back(0, index == 0 ? blocks.common() : rare[index - 1], start, by_features, Finish::nothing,
+                index < rare.size() ? rare[index].strips : none);
+    }
   }
 
  private:
@@ -114,10 +118,15 @@ class NetworkStage {
     }
     product.start = product.output;
     Product<Real> part = product;
-    for (const BlockGroup& group : blocks.rare()) {
-      part.rows = group.rows;
-      part.depths = group.columns;
-      multiply(part);
+    // Panel by panel, so that the weights are read in order and the sums stay in cache.
+    for (int first = 0; first < product.strips.size;) {
+      const List<int> strips = panel(product.strips, first);
+      first += strips.size;
+      for (const BlockGroup& group : blocks.rare()) {
+        part.rows = group.rows;
+        part.depths = group.columns;
+        multiply_panel(part, strips, panel(product.strips, first));
+      }
     }
   }
 

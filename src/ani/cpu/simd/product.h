@@ -144,51 +144,57 @@ ANI_INLINE TileKernel<Real> tile_kernel(int rows, int width) {
 
 // Even pieces leave no thin last tile: seven strips go as 3, 2, 2.
 constexpr int next_piece(int remaining, int largest) {
-  if (remaining >= 3 * largest) return largest;
-  const int pieces = (remaining + largest - 1) / largest;
-  return (remaining + pieces - 1) / pieces;
+  if (remaining <= largest) return remaining;
+  return remaining <= 2 * largest ? (remaining + 1) / 2 : largest;
 }
 
+// The strips that go through the tiles together, from `first` on. Empty past the end.
+ANI_INLINE List<int> panel(List<int> strips, int first) {
+  return {strips.items + first, first < strips.size ? next_piece(strips.size - first, tile_strips) : 0};
+}
+
+// All rows of one panel. Its first tiles fetch the `upcoming` one, a cache line at each turn of their loop.
 template <class Real>
-void multiply(const Product<Real>& product) {
-  for (int first_strip = 0, width = 0; first_strip < product.strips.size; first_strip += width) {
-    width = next_piece(product.strips.size - first_strip, tile_strips);
-    const int* strips = &product.strips[first_strip];
-    // The first tiles fetch the next strips, a cache line at each turn of their loop.
-    constexpr int line = cache_line / sizeof(Real);
-    constexpr int tiles_per_strip = std::max(1, tile_unrolling<Real> * lanes<Real> / line);
-    const int next_width = std::min(tile_strips, product.strips.size - first_strip - width);
-    for (int first_row = 0, height = 0, tile = 0; first_row < product.rows.size;
-         first_row += height, ++tile) {
-      height = next_piece(product.rows.size - first_row, tile_rows);
-      const int* rows = &product.rows[first_row];
-      const int upcoming =
-          tile < next_width * tiles_per_strip ? strips[width + tile / tiles_per_strip] : strips[0];
-      const Real* ahead = product.weights[upcoming] + tile % tiles_per_strip * line;
-      tile_kernel<Real>(height, width)(product, rows, strips, ahead);
+void multiply_panel(const Product<Real>& product, List<int> strips, List<int> upcoming) {
+  constexpr int line = cache_line / sizeof(Real);
+  constexpr int lines_per_turn = std::max(1, tile_unrolling<Real> * lanes<Real> / line);
+  int fetched = 0, phase = upcoming.size > 0 ? 0 : lines_per_turn;
+  for (int first = 0, height = 0; first < product.rows.size; first += height) {
+    const Real* ahead = product.weights[strips[0]];
+    if (phase < lines_per_turn) {
+      ahead = product.weights[upcoming[fetched]] + phase * line;
+      if (++fetched == upcoming.size) fetched = 0, ++phase;
     }
+    height = next_piece(product.rows.size - first, tile_rows);
+    tile_kernel<Real>(height, strips.size)(product, &product.rows[first], strips.items, ahead);
+  }
+}
+
+// `following` are the strips of the same weights that the next product will take, if any.
+template <class Real>
+void multiply(const Product<Real>& product, List<int> following = {nullptr, 0}) {
+  for (int first = 0; first < product.strips.size;) {
+    const List<int> strips = panel(product.strips, first);
+    first += strips.size;
+    multiply_panel(product, strips,
+                   first < product.strips.size ? panel(product.strips, first) : panel(following, 0));
   }
 }
 
 // The same with the weights transposed, from the same copy: output = start + input x weights^T over the
-// input's whole width. It is slower than multiply(), but few rows are bound by reading weights. For
-// the same reason it fetches the same part of `upcoming` as it goes, a share with each row.
+// input's whole width. It is slower than multiply(), but few rows are bound by reading weights.
 template <class Real>
-void multiply_transposed(const Product<Real>& product, const Strips<Real>& upcoming) {
-  constexpr int line = cache_line / sizeof(Real), lines = lanes<Real> * lanes<Real> / line;
+HWY_NOINLINE void multiply_transposed(const Product<Real>& product) {
   for (const int strip : product.strips) {
-    const int column = strip * lanes<Real>;
-    int fetched = 0;
+    const std::ptrdiff_t column = strip * lanes<Real>;
     for (const int row : product.rows) {
-      const int share = std::min(lines - fetched, (lines + product.rows.size - 1) / product.rows.size);
       Pack<Real, lanes<Real>> dots(0);
-      for (int part = 0; part < product.weights.count; ++part) {
-        prefetch_array(upcoming[part] + column * lanes<Real> + fetched * line, share * line);
-        const Pack<Real> input = load(product.input[row] + part * lanes<Real>);
-        const Real* weights = product.weights[part] + column * lanes<Real>;
-        dots += repeat<lanes<Real>>(input) * load<lanes<Real>>(weights);
+      const Real* input = product.input[row];
+      const Real* weights = product.weights[0] + column * lanes<Real>;
+      for (int part = 0; part < product.weights.count;
+           ++part, input += lanes<Real>, weights += product.weights.stride) {
+        dots += repeat<lanes<Real>>(load(input)) * load<lanes<Real>>(weights);
       }
-      fetched += share;
       finish_tile<1, 1>(product, &row, &strip, {load(product.start[row] + column) + sums(dots)});
     }
   }

@@ -40,10 +40,6 @@ class SimdWorker : public Worker {
   }
 
  private:
-  PackedNetwork<Real>& packed(int member, int element) {
-    return packed_[member * model_.element_count() + element];
-  }
-
   void compute_features(const Step& step, Chunk& chunk) {
     features_ = shape_as_matrix(features_memory_, chunk.size, layout_.size());
     repulsions_.assign(chunk.size, 0);
@@ -71,14 +67,10 @@ class SimdWorker : public Worker {
     chunk.member_energies.assign(request.member_count, 0);
     for (int index = 0; index < request.member_count; ++index) {
       const int member = request.first_member + index;
-      PackedNetwork<Real>& network = packed(member, chunk.element);
+      PackedNetwork<Real>& network = packed_[member * model_.element_count() + chunk.element];
       networks_.forward(network, blocks_, features_, kcal_per_hartree / request.member_count,
                         energies_.data());
-      if (request.needs_gradients()) {
-        PackedNetwork<Real>& next =
-            index + 1 < request.member_count ? packed(member + 1, chunk.element) : network;
-        networks_.backward(network, next, blocks_, by_features_, index > 0);
-      }
+      if (request.needs_gradients()) networks_.backward(network, blocks_, by_features_, index > 0);
 
       const double offset = potential_.offset(member, chunk.element);
       for (int row = 0; row < chunk.size; ++row) {
