@@ -76,13 +76,15 @@ def test_heat_flux(run):
     assert_complete("heat-flux", output)
     along = re.search(r"Along x, y and z: (\S+), (\S+) and (\S+)", output).groups()
     assert figure(output, "Conductivity") == pytest.approx(np.mean([float(value) for value in along]), abs=0.011)
-    assert abs(figure(output, "Conductivity")) < 10  # with the self energies in the flux, it is in the thousands
+    assert abs(figure(output, "Conductivity")) < 10  # with the self energies in the flux, it is 100,000
 
 
 def test_ml_mm_counts_nothing_twice(run):
     output = run("ml-mm", "--short")
     assert_complete("ml-mm", output)
     assert abs(figure(output, "Counted twice")) < 0.1  # the solute's own Coulomb energy is hundreds of kcal/mol
+    _, r, _, within = np.loadtxt("runs/ml-mm/rdf.txt", skiprows=4, unpack=True)
+    assert figure(output, "Hydrogen bonds") == pytest.approx(np.interp(2.5, r + r[0], within), abs=0.051)
 
 
 def test_prepare_writes_the_files_of_ml_mm(root):
