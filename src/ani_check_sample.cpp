@@ -21,13 +21,11 @@ SampleAtom copy_atom(const LAMMPS_NS::Atom& atom, int index) {
   return {{x[0], x[1], x[2]}, atom.tag_enable != 0 ? atom.tag[index] : 0, atom.type[index]};
 }
 
-std::vector<SampleAtom> gather(LAMMPS* lmp, std::vector<SampleAtom> mine) {
-  int bytes = static_cast<int>(mine.size() * sizeof(SampleAtom));
-  std::vector<int> sizes(lmp->comm->nprocs), starts(lmp->comm->nprocs + 1);
-  MPI_Allgather(&bytes, 1, MPI_INT, sizes.data(), 1, MPI_INT, lmp->world);
-  std::partial_sum(sizes.begin(), sizes.end(), starts.begin() + 1);
-  std::vector<SampleAtom> all(starts.back() / sizeof(SampleAtom));
-  MPI_Allgatherv(mine.data(), bytes, MPI_CHAR, all.data(), sizes.data(), starts.data(), MPI_CHAR, lmp->world);
+std::vector<SampleAtom> gather(LAMMPS* lmp, const std::vector<SampleAtom>& mine) {
+  const auto* first = reinterpret_cast<const char*>(mine.data());
+  const std::string bytes = join(gather_texts(lmp, {first, first + mine.size() * sizeof(SampleAtom)}), "");
+  std::vector<SampleAtom> all(bytes.size() / sizeof(SampleAtom));
+  bytes.copy(reinterpret_cast<char*>(all.data()), bytes.size());
   return all;
 }
 

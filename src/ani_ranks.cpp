@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <numeric>
 #include <utility>
 
 #include "ani/error.h"
@@ -21,6 +22,18 @@ void broadcast(LAMMPS* lmp, std::string& bytes, int root) {
     MPI_Bcast(&bytes[sent], static_cast<int>(std::min(largest_piece, size - sent)), MPI_CHAR, root,
               lmp->world);
   }
+}
+
+std::vector<std::string> gather_texts(LAMMPS* lmp, std::string text) {
+  int size = static_cast<int>(text.size());
+  std::vector<int> sizes(lmp->comm->nprocs), starts(lmp->comm->nprocs + 1);
+  MPI_Allgather(&size, 1, MPI_INT, sizes.data(), 1, MPI_INT, lmp->world);
+  std::partial_sum(sizes.begin(), sizes.end(), starts.begin() + 1);
+  std::string all(starts.back(), '\0');
+  MPI_Allgatherv(text.data(), size, MPI_CHAR, all.data(), sizes.data(), starts.data(), MPI_CHAR, lmp->world);
+  std::vector<std::string> texts;
+  for (int rank = 0; rank < lmp->comm->nprocs; ++rank) texts.push_back(all.substr(starts[rank], sizes[rank]));
+  return texts;
 }
 
 std::string first_message(LAMMPS* lmp, std::string message) {

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
 namespace LAMMPS_NS {
 class LAMMPS;
@@ -15,6 +16,9 @@ using LAMMPS_NS::LAMMPS;
 // Every rank must call these.
 
 void broadcast(LAMMPS* lmp, std::string& bytes, int root = 0);
+
+// [rank]
+std::vector<std::string> gather_texts(LAMMPS* lmp, std::string text);
 
 // The message of the lowest rank that has one.
 std::string first_message(LAMMPS* lmp, std::string message);

@@ -259,12 +259,34 @@ ani::Engine& PairANIBase::engine() {
     require_model();
     on_all_ranks(lmp, [&] { made = create_engine(options); });
   });
+  report_engine(made, options);
   kept = std::move(made.engine);
-  log("ML-ANI engine " + kept->description() + ", precision " +
-      (options.precision == ani::Precision::float32 ? "single" : "double") +
-      (universe->nworlds > 1 ? ", rank " + std::to_string(options.rank_on_node) + " on its node" : "") +
-      (made.note.empty() ? "" : "\n  " + made.note));
   return *kept;
+}
+
+// Ranks may differ in their GPU, or in having one.
+void PairANIBase::report_engine(const ani::EngineChoice& made, const ani::EngineOptions& options) {
+  const Words engines = gather_texts(lmp, made.engine->description());
+  const Words notes = gather_texts(lmp, made.note);
+  std::string text = "ML-ANI engine " + engines[0] + ", precision " +
+                     (options.precision == ani::Precision::float32 ? "single" : "double");
+  if (universe->nworlds > 1) text += ", rank " + std::to_string(options.rank_on_node) + " on its node";
+  if (!notes[0].empty()) text += "\n  " + notes[0];
+  std::set<std::string> listed{engines[0]};
+  for (std::size_t rank = 1; rank < engines.size(); ++rank) {
+    if (!listed.insert(engines[rank]).second) continue;
+    const auto others = std::count(engines.begin(), engines.end(), engines[rank]) - 1;
+    text += "\n  rank " + std::to_string(rank) +
+            (others > 0 ? " and " + std::to_string(others) + " more" : "") + ": " + engines[rank];
+  }
+  log(text);
+
+  const bool some_have_a_gpu = std::count(notes.begin(), notes.end(), "") > 0;
+  warn_once("mixed devices", [&]() -> std::string {
+    if (!some_have_a_gpu || made.note.empty()) return "";
+    return "rank " + std::to_string(comm->me) + " will hold back the ranks that have a GPU: it runs " +
+           made.note + ". Give every rank a GPU, or start fewer ranks";
+  });
 }
 
 CheckSubject PairANIBase::check_subject() {

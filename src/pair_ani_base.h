@@ -137,6 +137,7 @@ class PairANIBase : public Pair {
   void announce_model();
   void set_type_pairs();
 
+  void report_engine(const ani::EngineChoice& made, const ani::EngineOptions& options);
   ani::Precision precision() const;
   double kcal_in_units() const;
   std::string message(const std::string& text) const { return "Pair style " + style_name_ + ": " + text; }

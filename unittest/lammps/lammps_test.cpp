@@ -23,8 +23,6 @@ std::string setting(const char* name, const std::string& fallback) {
   return value != nullptr ? value : fallback;
 }
 
-std::string launcher() { return setting("ANI_TEST_LMP", "'" ANI_BINARY_DIR "/lmp'"); }
-
 std::string replaced(std::string text, const std::string& mark, const std::string& value) {
   for (auto at = text.find(mark); at != std::string::npos; at = text.find(mark, at + value.size())) {
     text.replace(at, mark.size(), value);
@@ -116,6 +114,8 @@ std::string record_atoms(const std::string& name) {
          name + ".atoms c_e c_s[*] c_c[*]\ndump_modify atoms" + dump_format + record(name) +
          "undump atoms\nuncompute e\nuncompute s\nuncompute c\n";
 }
+
+std::string launcher() { return setting("ANI_TEST_LMP", "'" ANI_BINARY_DIR "/lmp'"); }
 
 std::vector<std::string> newton_settings() {
   if (launcher().find("newton off") != std::string::npos) return {"newton off\n"};

@@ -50,6 +50,7 @@ extern const std::string one_water;
 // The style, with model tiny for all four types of the waters.
 std::string tiny(const std::string& keywords = "precision double");
 
+std::string launcher();
 // Those that the launcher allows.
 std::vector<std::string> newton_settings();
 int occurrences(const std::string& text, const std::string& part);

@@ -100,5 +100,25 @@ fix move all nve
   EXPECT_EQ(warnings("angstrom apart", passing + "run 3\n"), 0);
 }
 
+class TwoGpus : public LammpsTest {
+ protected:
+  void SetUp() override {
+    LammpsTest::SetUp();
+    if (launcher().find("emulated") == std::string::npos) GTEST_SKIP() << "it needs the emulator's two GPUs";
+  }
+  const std::string script = one_water + "pair_style ani\npair_coeff * * tiny O H\nrun 0\n";
+};
+
+TEST_F(TwoGpus, EachIsNamed) {
+  EXPECT_THAT(run(script, {2}),
+              AllOf(testing::ContainsRegex("ML-ANI engine [^\n]*GPU 0"),
+                    testing::ContainsRegex("rank 1: [^\n]*GPU 1"), Not(HasSubstr("hold back"))));
+}
+
+TEST_F(TwoGpus, ARankWithoutOneIsReported) {
+  write("hide", "[ \"$OMPI_COMM_WORLD_RANK\" = 0 ] || export CUDA_VISIBLE_DEVICES=\nexec \"$@\"\n");
+  EXPECT_THAT(run(script, {2, "", "", "sh hide " + launcher()}), HasSubstr("rank 1 will hold back"));
+}
+
 }  // namespace
 }  // namespace ani::test
