@@ -67,3 +67,7 @@ target_compile_definitions(ani_lammps PRIVATE ANI_KOKKOS_STYLES)
 target_include_directories(ani_lammps PRIVATE kokkos)
 # Kokkos's headers define variables too, and those must be the host's.
 target_link_options(ani_lammps PRIVATE LINKER:--export-dynamic-symbol=_ZN6Kokkos*,--export-dynamic-symbol=_ZZN6Kokkos*)
+if(back_end STREQUAL "cuda" AND ANI_HAVE_CUDA)
+  # A kernel can be launched only by the runtime that registered it, so take the host's, not a static one.
+  target_link_libraries(ani_lammps PRIVATE CUDA::cudart)
+endif()
