@@ -12,6 +12,7 @@ export OMPI_MCA_mpi_yield_when_idle=1 OMP_WAIT_POLICY=passive OMP_PROC_BIND=fals
 export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_ess_singleton_isolated=1
 # Open MPI otherwise waits a second or two before it ends a job that has failed, as many tests expect.
 export OMPI_MCA_odls_base_sigkill_timeout=0
+export OMPI_MCA_orte_create_session_dirs=0 PATH=$root/unittest/support/bin:$PATH
 
 if [[ -z ${ML_ANI_TALLY:-} ]]; then
   ML_ANI_TALLY=$(mktemp -d)
