@@ -12,7 +12,7 @@ foreach(component ${components})
   install(FILES ${PROJECT_BINARY_DIR}/CMakeFiles/ani-potentials DESTINATION lib/ml-ani COMPONENT ${component})
   install(DIRECTORY potentials examples docs DESTINATION share/ml-ani COMPONENT ${component} USE_SOURCE_PERMISSIONS
           PATTERN __pycache__ EXCLUDE PATTERN runs EXCLUDE PATTERN *.egg-info EXCLUDE)
-  install(FILES README.md LICENSE CITATION.cff DESTINATION share/ml-ani COMPONENT ${component} OPTIONAL)
+  install(FILES README.md LICENSE CITATION.cff DESTINATION share/ml-ani COMPONENT ${component})
 endforeach()
 
 if(bundle IN_LIST components)

@@ -46,6 +46,12 @@ void check_against_reference(Engine& engine, const Potential& potential, Precisi
   const Evaluation expected = evaluate(*make_reference_engine(potential), cluster.neighborhood(), request);
   const Evaluation found = evaluate(engine, cluster.neighborhood(), request);
 
+  if (expected.status.bad_atom) {
+    throw Error("the model " + potential.model().name +
+                " gives forces that are not finite, or absurdly large, on atoms at bond distances. Check its "
+                "weights, and that its energies are in hartree");
+  }
+
   // Far above rounding, and far below what a wrong kernel gives. Energies are mostly exact self energy,
   // so their rounding follows the size of the forces too.
   const double size = 10 + std::max(largest(expected.forces), largest(expected.virial));

@@ -1,5 +1,7 @@
 // The contract in engine.h and neighborhood.h.
 
+#include <gmock/gmock.h>
+
 #include <limits>
 
 #include "ani/error.h"
@@ -154,6 +156,9 @@ TEST_P(EngineSuite, StatusNamesForcesTooLargeToSum) {
   Structure molecule = random_molecule(8, 1, 9, 1.5);
   molecule.elements[5] = 1;
   EXPECT_EQ(run(molecule).status.bad_atom, 5);
+  // The start-up check must blame the model, not the hardware.
+  EXPECT_THAT([&] { check_against_reference(engine(), Potential(steep), precision()); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr("Check its weights")));
 }
 
 TEST_P(EngineSuite, StartUpCheckPassesOnlyTheRightModel) {
