@@ -30,71 +30,61 @@ class Stages {
         networks_(model_),
         network_(model_, model_.members[0][0]),
         energies_(centres_.size()),
-        sums_(3 * std::size_t(system.atom_count)) {
-    for (int atom = 0; atom < system.atom_count; ++atom) atoms_.push_back(make_atom(system, atom));
-    step_ = {atoms_.data(), system.list, Request{}, {3, 3, 3}};
-    writer_.open({sums_.data(), 3}, true);
+        sums_(force_columns * std::size_t(system.atom_count)),
+        atoms_(system.atom_count),
+        rough_atoms_(system.atom_count) {
+    for (int atom = 0; atom < system.atom_count; ++atom)
+      load_atom(system, atom, atoms_[atom], rough_atoms_[atom]);
+    step_ = {atoms_.data(), rough_atoms_.data(), system.list, Request{}, {}};
+    chunk_.centres = centres_.data();
+    chunk_.size = size();
+    writer_.open({sums_.data(), force_columns}, true);
     std::iota(rows_.begin(), rows_.end(), 0);
-    features_ = shape_as_matrix(features_memory_, size(), layout_.size());
-    by_features_ = shape_as_matrix(by_features_memory_, size(), layout_.size());
+    features_ = shape_as_matrix(features_memory_, size() + 1, layout_.size());
+    by_features_ = shape_as_matrix(by_features_memory_, size() + 1, layout_.size());
     edges();
+    edges_.clear_gradients();
     radial_forward();
-    angular_forward();
+    angular_.forward(edges_, blocks_, features_);
     blocks_.group(rows_, features_);
     networks();
   }
 
   int size() const { return static_cast<int>(centres_.size()); }
 
-  void edges() {
-    edges_.clear();
-    for (const int centre : centres_) edges_.add(step_, centre, chunk_.status);
-  }
+  void edges() { edges_.find(step_, chunk_); }
   void radial_forward() {
     blocks_.clear();
-    for (const int row : rows_) radial_.forward(edges_[row], row, blocks_, features_[row]);
+    radial_.forward(edges_, blocks_, features_);
   }
   void angular_forward() {
-    angular_.clear();
-    for (const int row : rows_) angular_.forward(edges_[row], row, blocks_, features_[row]);
-  }
-  void angular_forward_alone() {
     blocks_.clear();
-    angular_forward();
+    angular_.forward(edges_, blocks_, features_);
   }
   void networks_forward() { networks_.forward(network_, blocks_, features_, 1, energies_.data()); }
   void networks() {
     networks_forward();
     networks_.backward(network_, blocks_, by_features_, false);
   }
-  void radial_backward() {
-    for (const int row : rows_)
-      radial_.backward(edges_[row], by_features_[row], forces_.slopes_for(edges_[row]));
-  }
-  void angular_backward() {
-    for (const int row : rows_)
-      angular_.backward(edges_[row], row, by_features_[row], forces_.slopes_for(edges_[row]));
-  }
-  void forces() {
-    for (const int row : rows_)
-      forces_.tally(step_, centres_[row], edges_[row], forces_.slopes_for(edges_[row]), chunk_, writer_);
-  }
+  void radial_backward() { radial_.backward(edges_, by_features_.data); }
+  void angular_backward() { angular_.backward(edges_, by_features_.data); }
+  void forces() { tally(step_, edges_, chunk_, writer_); }
 
  private:
   const Model& model_;
   std::vector<int> centres_, rows_;
   PackedLayout<float> layout_;
-  EdgeStage<float> edges_;
+  ChunkEdges<float> edges_;
   RadialStage<float> radial_;
   AngularStage<float> angular_;
   BlockRows<float> blocks_;
   NetworkStage<float> networks_;
-  ForceStage<float> forces_;
   PackedNetwork<float> network_;
 
   std::vector<double> energies_;
   std::vector<std::uint64_t> sums_;
   std::vector<Atom> atoms_;
+  std::vector<RoughAtom> rough_atoms_;
   Step step_;
   Chunk chunk_;
   SumsWriter writer_;
@@ -119,7 +109,7 @@ namespace ani::cpu::HWY_NAMESPACE {
   const std::pair<const char*, void (Stages::*)()> stages[] = {
       {"edges", &Stages::edges},
       {"radial_forward", &Stages::radial_forward},
-      {"angular_forward", &Stages::angular_forward_alone},
+      {"angular_forward", &Stages::angular_forward},
       {"networks_forward", &Stages::networks_forward},
       {"networks_both_ways", &Stages::networks},
       {"radial_backward", &Stages::radial_backward},

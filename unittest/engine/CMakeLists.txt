@@ -5,4 +5,5 @@ target_link_libraries(ani_engine_suite
 target_compile_definitions(ani_engine_suite PRIVATE ANI_SOURCE_DIR="${ANI_ROOT}")
 target_compile_options(ani_engine_suite PRIVATE -O0)
 
-ani_add_test(test_engines SOURCES test_cpu_engine.cpp test_host_engines.cpp test_terms.cpp LIBRARIES ani_engine_suite ani_cpu)
+ani_add_test(test_engines SOURCES test_cpu_engine.cpp test_cpu_kernels.cpp test_host_engines.cpp test_terms.cpp
+  LIBRARIES ani_engine_suite ani_cpu)

@@ -1,4 +1,5 @@
-add_library(ani_cpu STATIC aligned_array.cpp atom_sums.cpp chunk_plan.cpp cpu_engine.cpp instruction_set.cpp)
+add_library(ani_cpu STATIC aligned_array.cpp atom_sums.cpp chunk_plan.cpp cpu_engine.cpp instruction_set.cpp
+  power_fit.cpp)
 target_link_libraries(ani_cpu PUBLIC ani_engine PRIVATE OpenMP::OpenMP_CXX)
 
 # Compiles the kernels for one instruction set. Highway's pragmas select it, not -march, which would also
@@ -8,7 +9,7 @@ function(ani_add_kernels name highway_setting)
   target_link_libraries(ani_simd_${name} INTERFACE ani_engine hwy::hwy)
   target_compile_definitions(ani_simd_${name} INTERFACE HWY_COMPILE_ONLY_STATIC ${highway_setting})
   target_compile_options(ani_simd_${name} INTERFACE
-    -ffp-contract=fast -fno-math-errno -fno-tree-vectorize $<$<CONFIG:Release>:-O2>
+    -ffp-contract=fast -fno-math-errno -fno-trapping-math -fno-tree-vectorize $<$<CONFIG:Release>:-O2>
     # GCC 12 mistakes its own intrinsics' undefined lanes for uninitialised variables.
     $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
     # These checks would put every temporary pack in memory, and take minutes to compile.

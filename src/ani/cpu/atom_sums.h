@@ -9,6 +9,8 @@
 
 namespace ani::cpu {
 
+inline constexpr int force_columns = 4;  // with a zero, so that one vector adds a force
+
 // Where each output lies in an atom's row of sums. The forces come first.
 struct SumsLayout {
   int atom_virials = 0;

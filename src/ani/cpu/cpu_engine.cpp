@@ -22,7 +22,7 @@ constexpr int largest_chunk = 6 * chunk_multiple;
 
 SumsLayout sums_layout(const Request& request) {
   SumsLayout layout;
-  layout.atom_virials = request.forces ? 3 : 0;
+  layout.atom_virials = request.forces ? force_columns : 0;
   layout.centroid_virials = layout.atom_virials + (request.atom_virials ? virial_size : 0);
   layout.width = layout.centroid_virials + (request.centroid_virials ? centroid_size : 0);
   return layout;
@@ -50,8 +50,9 @@ class CpuEngine : public Engine {
 
     const SumsLayout layout = sums_layout(request);
     atoms_.grow_to(atoms.atom_count);
+    rough_atoms_.grow_to(atoms.atom_count);
     sums_.grow_to(static_cast<std::size_t>(atoms.atom_count) * layout.width);
-    const Step step{atoms_.data(), atoms.list, request, layout, results.atom_energies};
+    const Step step{atoms_.data(), rough_atoms_.data(), atoms.list, request, layout, results.atom_energies};
     std::exception_ptr failure;
 #pragma omp parallel num_threads(thread_count())
     {
@@ -77,7 +78,7 @@ class CpuEngine : public Engine {
   void load_atoms(const Neighborhood& atoms, const Step& step) {
 #pragma omp for schedule(static)
     for (int atom = 0; atom < atoms.atom_count; ++atom) {
-      atoms_[atom] = make_atom(atoms, atom);
+      load_atom(atoms, atom, atoms_[atom], rough_atoms_[atom]);
       if (step.request.atom_energies) step.atom_energies[atom] = 0;
     }
   }
@@ -105,13 +106,14 @@ class CpuEngine : public Engine {
 #pragma omp for schedule(static) nowait
     for (int atom = 0; atom < atom_count; ++atom) {
       Fixed* sum = sums_.data() + static_cast<std::ptrdiff_t>(atom) * step.sums.width;
-      const auto store = [&](const Strided<double>& output, int width) {
+      const auto store = [&](const Strided<double>& output, int first, int width) {
         for (int c = 0; c < width; ++c)
-          output(atom, c) = request.scale * from_fixed(std::exchange(*sum++, 0));
+          output(atom, c) = request.scale * from_fixed(std::exchange(sum[first + c], 0));
       };
-      if (request.forces) store(results.forces, 3);
-      if (request.atom_virials) store(results.atom_virials, virial_size);
-      if (request.centroid_virials) store(results.centroid_virials, centroid_size);
+      if (request.forces) store(results.forces, 0, 3);
+      if (request.atom_virials) store(results.atom_virials, step.sums.atom_virials, virial_size);
+      if (request.centroid_virials)
+        store(results.centroid_virials, step.sums.centroid_virials, centroid_size);
     }
   }
 
@@ -136,6 +138,7 @@ class CpuEngine : public Engine {
   std::vector<Thread> threads_;
   ChunkPlan plan_;
   AlignedArray<Atom> atoms_;
+  AlignedArray<RoughAtom> rough_atoms_;
   AlignedArray<Fixed> sums_;  // [atom][SumsLayout::width]
 };
 

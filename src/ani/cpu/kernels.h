@@ -3,6 +3,7 @@
 // This header must not include vec3.h, terms.h, edges.h or tally.h: see simd/target.h.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -17,26 +18,31 @@ namespace ani::cpu {
 // This many centres make whole tiles of the matrix products on every instruction set.
 inline constexpr int chunk_multiple = 24;
 
-// All that a neighbour is asked for, in half a cache line.
+// An atom's position, padded so that one load reads it.
 struct alignas(32) Atom {
-  double x, y, z;
-  std::int64_t tag;  // the atom's index, plus its element shifted by element_shift
+  double x, y, z, zero;
+};
 
-  static constexpr int element_shift = 33;  // bit 32 is the kernels' own
+// All that the search for neighbours asks of an atom.
+struct alignas(16) RoughAtom {
+  float x, y, z;
+  std::int32_t element;
 };
 
 // A hidden atom is put out of everyone's reach.
-inline Atom make_atom(const Neighborhood& atoms, int index) {
-  constexpr double out_of_reach = 1e100;  // angstrom; its square is still finite
-  const std::int64_t element = atoms.element(index);
-  if (element == no_element) return {out_of_reach, 0, 0, 0};
+inline void load_atom(const Neighborhood& atoms, int index, Atom& atom, RoughAtom& rough) {
+  constexpr double out_of_reach = 1e30;  // angstrom
+  const int element = atoms.element(index);
   const Strided<const double>& x = atoms.positions;
-  return {x(index, 0), x(index, 1), x(index, 2), element << Atom::element_shift | index};
+  atom = element == no_element ? Atom{out_of_reach, 0, 0, 0} : Atom{x(index, 0), x(index, 1), x(index, 2), 0};
+  rough = {static_cast<float>(atom.x), static_cast<float>(atom.y), static_cast<float>(atom.z),
+           std::max(element, 0)};
 }
 
 // What all chunks of one call share.
 struct Step {
   const Atom* atoms = nullptr;
+  const RoughAtom* rough_atoms = nullptr;
   NeighborList list;
   Request request;
   SumsLayout sums;

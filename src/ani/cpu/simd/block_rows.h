@@ -9,11 +9,14 @@
 
 namespace ani::cpu::HWY_NAMESPACE {
 
-// Feature columns that are multiplied together, on the rows that have them.
+// Up to this many rows, a product is bound by reading its weights, not by arithmetic.
+inline constexpr int few_rows = 12;
+
+// Feature blocks that are multiplied together, on the rows that have them.
 struct BlockGroup {
   List<int> rows;
-  List<Span> columns;
-  List<int> strips;  // the same columns, in packs
+  List<int> blocks;
+  List<int> strips;  // their columns, in packs
 };
 
 template <class Real>
@@ -22,6 +25,7 @@ class BlockRows {
   explicit BlockRows(const FeatureLayout& layout) : blocks_(layout.block_count()) {
     for (int index = 0; index < layout.block_count(); ++index) {
       Block& block = blocks_[index];
+      block.index = index;
       block.columns = {layout.offset(index), layout.offset(index) + layout.width(index)};
       for (int column = block.columns.begin; column < block.columns.end; column += lanes<Real>) {
         block.strips.push_back(column / lanes<Real>);
@@ -40,20 +44,21 @@ class BlockRows {
   }
 
   // Blocks that most rows have run faster as one deep product, with zeros for the few rows that lack
-  // them. Each other block is a group of its own.
+  // them. Each other block is a group of its own, as all are for few rows: their weights are then read in
+  // order.
   void group(List<int> all_rows, Matrix<Real> features) {
-    common_columns_.clear();
+    common_blocks_.clear();
     common_strips_.clear();
     rare_.clear();
     for (const Block& block : blocks_) {
       const int rows = static_cast<int>(block.rows.size());
-      if (rows >= common_share * all_rows.size) {
+      if (rows >= common_share * all_rows.size && all_rows.size > few_rows) {
         make_common(block, all_rows.size, features);
       } else if (rows > 0) {
-        rare_.push_back({block.rows, {&block.columns, 1}, block.strips});
+        rare_.push_back({block.rows, {&block.index, 1}, block.strips});
       }
     }
-    common_ = {all_rows, common_columns_, common_strips_};
+    common_ = {all_rows, common_blocks_, common_strips_};
   }
 
   const BlockGroup& common() const { return common_; }
@@ -63,6 +68,7 @@ class BlockRows {
   static constexpr double common_share = 0.75;
 
   struct Block {
+    int index = 0;
     Span columns{};
     std::vector<int> strips, rows;
   };
@@ -76,17 +82,12 @@ class BlockRows {
         std::fill(features[row] + block.columns.begin, features[row] + block.columns.end, 0);
       }
     }
-    if (!common_columns_.empty() && common_columns_.back().end == block.columns.begin) {
-      common_columns_.back().end = block.columns.end;
-    } else {
-      common_columns_.push_back(block.columns);
-    }
+    common_blocks_.push_back(block.index);
     common_strips_.insert(common_strips_.end(), block.strips.begin(), block.strips.end());
   }
 
   std::vector<Block> blocks_;
-  std::vector<Span> common_columns_;
-  std::vector<int> common_strips_;
+  std::vector<int> common_blocks_, common_strips_;
   BlockGroup common_{{nullptr, 0}, {nullptr, 0}, {nullptr, 0}};
   std::vector<BlockGroup> rare_;
 };

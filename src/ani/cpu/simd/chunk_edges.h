@@ -3,170 +3,127 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstring>
 #include <vector>
 
 #include "ani/cpu/kernels.h"
-#include "ani/cpu/simd/matrix.h"
 #include "ani/cpu/simd/neighbor_filter.h"
-#include "ani/cpu/simd/pack_math.h"
 
 namespace ani::cpu::HWY_NAMESPACE {
 
-template <class Real>
-struct Vectors {
-  Real *x, *y, *z;
+// A centre's edges to one element. Those within the angular cutoff come first.
+struct EdgeGroup {
+  int element;
+  int begin, near_end, end;
 
-  ANI_INLINE Vec3<Real> operator[](int index) const { return {x[index], y[index], z[index]}; }
-  template <int N = 1>
-  ANI_INLINE Vec3<Pack<Real, N>> load_at(int index) const {
-    return {load<N>(x + index), load<N>(y + index), load<N>(z + index)};
-  }
-  ANI_INLINE Vec3<Pack<Real>> broadcast(std::ptrdiff_t index) const {
-    return {Pack<Real>(x[index]), Pack<Real>(y[index]), Pack<Real>(z[index])};
-  }
-  template <int N>
-  ANI_INLINE void store_at(int index, const Vec3<Pack<Real, N>>& vector) const {
-    store(vector.x, x + index);
-    store(vector.y, y + index);
-    store(vector.z, z + index);
-  }
+  ANI_INLINE Span all() const { return {begin, end}; }
+  ANI_INLINE Span near() const { return {begin, near_end}; }
 };
 
+// Stages read and add zeros past the end of a group, so the arrays have room for one more after the last.
 template <class Real>
-ANI_INLINE Vec3<Pack<Real>> keep(const Mask<Real>& mask, const Vec3<Pack<Real>>& vector) {
-  return {keep(mask, vector.x), keep(mask, vector.y), keep(mask, vector.z)};
-}
-
-// One centre's edges. A pack may be read from any edge on: what lies past the last one means nothing.
-template <class Real>
-struct Edges {
-  int count;
-  List<EdgeGroup> groups;
-  int* neighbors;
-  Vectors<Real> direction;
-  Real* r;
-  Sloped<Real*> radial_fc, angular_fc;
-};
-
-// dE/dr and dE/d(direction) of one centre's edges.
-template <class Real>
-struct EdgeSlopes {
-  Real* by_distance;
-  Vectors<Real> by_direction;
-};
-
-template <class Real>
-class EdgeStage {
+class ChunkEdges {
  public:
-  explicit EdgeStage(const Model& model)
-      : radial_cutoff_(model.radial.cutoff), angular_cutoff_(model.angular.cutoff), filter_(model) {}
+  explicit ChunkEdges(const Model& model) : filter_(model), elements_(model.element_count()) {}
 
-  void clear() {
-    rows_.clear();
+  HWY_NOINLINE void find(const Step& step, Chunk& chunk) {
+    starts_.assign(1, {0, 0});
     groups_.clear();
-    used_ = 0;
+    int most = 0;
+    for (int row = 0; row < chunk.size; ++row) {
+      if (row + 2 < chunk.size) NeighborFilter::prefetch(step.list, chunk.centres[row + 2]);
+      const int centre = chunk.centres[row];
+      const Neighbors found = filter_.find(step, centre);
+      most = std::max(most, found.count);
+      const std::size_t room = count() + found.count + most + 4 * lanes<Real>;
+      neighbors_.grow_to(room);
+      vectors_.grow_to(room);
+      gradients_.grow_to(room);
+      add_row(found);
+      take_vectors(step.atoms, centre, of(row));
+      if (found.may_have_collapsed) mark_collapsed(centre, of(row), chunk.status);
+    }
   }
 
-  // Appends a row.
-  HWY_NOINLINE void add(const Step& step, int centre, Status& status) {
-    const int first_group = static_cast<int>(groups_.size());
-    const List<std::int64_t> tags = filter_.find(step, centre, groups_);
-    rows_.push_back({used_, tags.size, {first_group, static_cast<int>(groups_.size())}});
-    used_ += stride(tags.size);
-    neighbors_.grow_to(used_);
-    values_.grow_to(arrays * used_ + lanes<Real>);
+  void clear_gradients() { std::memset(gradients(), 0, (count() + lanes<Real>)*sizeof(Quad<Real>)); }
 
-    const Edges<Real> edges = (*this)[static_cast<int>(rows_.size()) - 1];
-    store_vectors(step.atoms, centre, tags, edges);
-    if (!normalise(edges)) mark_collapsed(edges, centre, status);
-    store_cutoffs(edges, radial_cutoff_, edges.radial_fc);
-    store_cutoffs(edges, angular_cutoff_, edges.angular_fc);
+  ANI_INLINE int rows() const { return static_cast<int>(starts_.size()) - 1; }
+  ANI_INLINE int count() const { return starts_.back().edge; }
+  ANI_INLINE Span of(int row) const { return {starts_[row].edge, starts_[row + 1].edge}; }
+  ANI_INLINE List<EdgeGroup> groups(int row) const {
+    return {groups_.data() + starts_[row].group, starts_[row + 1].group - starts_[row].group};
   }
 
-  // A row's arrays lie one after another.
-  ANI_INLINE Edges<Real> operator[](int index) const {
-    const Row row = rows_[index];
-    const Matrix<Real> array{&values_[arrays * row.first], stride(row.count)};
-    return {row.count,
-            {groups_.data() + row.groups.begin, row.groups.end - row.groups.begin},
-            &neighbors_[row.first],
-            {array[0], array[1], array[2]},
-            array[3],
-            {array[4], array[5]},
-            {array[6], array[7]}};
-  }
-
-  ANI_INLINE void prefetch(int index) const {
-    const Row row = rows_[index];
-    prefetch_array(&values_[arrays * row.first], arrays * stride(row.count));
-    prefetch_array(&neighbors_[row.first], row.count);
-  }
+  // Each is [edge]. A quad's last number is zero.
+  ANI_INLINE const int* neighbors() const { return neighbors_.data(); }
+  ANI_INLINE const Quad<Real>* vectors() const { return vectors_.data(); }
+  ANI_INLINE Quad<Real>* gradients() const { return gradients_.data(); }  // dE/d(vector)
 
  private:
-  using P = Pack<Real, 2>;  // two at a time, to overlap the square roots and the polynomials
-  static constexpr int width = 2 * lanes<Real>;
-  static constexpr int arrays = 8;
-
-  struct Row {
-    std::ptrdiff_t first;
-    int count;
-    Span groups;
+  struct Start {
+    int edge, group;
   };
 
-  ANI_INLINE static int stride(int count) { return round_up(count, width); }
+  // Appends the neighbours, a kind at a time.
+  ANI_INLINE void add_row(const Neighbors found) {
+    const Tag<int> tag;
+    int* neighbors = neighbors_.data();
+    std::size_t end = count();
+    const auto append_all = [&](int kind) ANI_LAMBDA {
+      for (std::ptrdiff_t index = 0; index < found.count; index += lanes<int>) {
+        const auto chosen = hn::Eq(hn::Load(tag, found.kinds + index), hn::Set(tag, kind));
+        store_chosen(hn::Load(tag, found.atoms + index), chosen, neighbors + end);
+        end += hn::CountTrue(tag, chosen);
+      }
+      return static_cast<int>(end);
+    };
+    const std::uint32_t present = elements_present(found);
+    for (int element = 0; element < elements_; ++element) {
+      if ((present >> (element % 32) & 1) == 0) continue;
+      const EdgeGroup group{element, static_cast<int>(end), append_all(2 * element),
+                            append_all(2 * element + 1)};
+      if (group.end > group.begin) groups_.push_back(group);
+    }
+    starts_.push_back({static_cast<int>(end), static_cast<int>(groups_.size())});
+  }
 
-  ANI_INLINE static void store_vectors(const Atom* atoms, int centre, List<std::int64_t> tags,
-                                       const Edges<Real>& edges) {
-    const Vec3<Pack<double>> origin = location(atoms[centre]);
-    for (int edge = 0; edge < tags.size; edge += lanes<double>) {
-      store_indices(&tags[edge], edges.neighbors + edge);
-      const Vec3<Pack<double>> d =
-          load_atoms([&](int lane) ANI_LAMBDA { return atoms + index_of(tags[edge + lane]); }).position -
-          origin;
-      store_as(d.x, edges.direction.x + edge);
-      store_as(d.y, edges.direction.y + edge);
-      store_as(d.z, edges.direction.z + edge);
+  // A bit for each element, modulo 32, that may be among the neighbours.
+  ANI_INLINE static std::uint32_t elements_present(const Neighbors found) {
+    const Tag<std::uint32_t> tag;
+    auto bits = hn::Zero(tag);
+    for (std::ptrdiff_t index = 0; index < found.count; index += lanes<int>) {
+      const auto elements = hn::ShiftRight<1>(hn::BitCast(tag, hn::Load(Tag<int>(), found.kinds + index)));
+      bits = hn::Or(bits, hn::Shl(hn::Set(tag, 1), hn::And(elements, hn::Set(tag, 31))));
+    }
+    std::uint32_t of_lanes[lanes<int>], present = 0;
+    hn::StoreU(bits, tag, of_lanes);
+    ANI_UNROLL
+    for (const std::uint32_t lane : of_lanes) present |= lane;
+    return present;
+  }
+
+  // The difference is taken in double, as in edge_vector().
+  HWY_NOINLINE void take_vectors(const Atom* atoms, int centre, Span edges) {
+    const Quad<double> origin = quad_at(&atoms[centre].x);
+    const int* neighbors = neighbors_.data();
+    Quad<Real>* vectors = vectors_.data();
+    for (std::ptrdiff_t edge = edges.begin; edge < edges.end; ++edge)
+      vectors[edge] = Quad<double>{quad_at(&atoms[neighbors[edge]].x).raw - origin.raw}.as<Real>();
+  }
+
+  HWY_NOINLINE void mark_collapsed(int centre, Span edges, Status& status) const {
+    for (int edge = edges.begin; edge < edges.end; ++edge) {
+      const Vec3<Real> d = vectors_[edge].xyz();
+      if (dot(d, d) < collapse_distance * collapse_distance) status.mark_collapsed(centre, neighbors_[edge]);
     }
   }
 
-  // Edges past the last get a harmless unit length. Returns whether all neighbours are beyond the collapse
-  // distance.
-  ANI_INLINE static bool normalise(const Edges<Real>& edges) {
-    bool all_apart = true;
-    for (int edge = 0; edge < edges.count; edge += width) {
-      const auto real = first_lanes<Real, 2>(edges.count - edge);
-      Vec3<P> d = edges.direction.template load_at<2>(edge);
-      d = {select(real, d.x, P(1)), select(real, d.y, P(0)), select(real, d.z, P(0))};
-      const P r = sqrt(dot(d, d));
-      all_apart &= all(r > P(collapse_distance));
-      store(r, edges.r + edge);
-      edges.direction.store_at(edge, (P(1) / r) * d);
-    }
-    return all_apart;
-  }
-
-  ANI_INLINE static void store_cutoffs(const Edges<Real>& edges, const Cutoff cutoff,
-                                       const Sloped<Real*> table) {
-    for (int edge = 0; edge < edges.count; edge += width) {
-      const Sloped<P> fc = cutoff_function(load<2>(edges.r + edge), cutoff);
-      store(fc.value, table.value + edge);
-      store(fc.slope, table.slope + edge);
-    }
-  }
-
-  static void mark_collapsed(const Edges<Real>& edges, int centre, Status& status) {
-    for (int edge = 0; edge < edges.count; ++edge) {
-      if (edges.r[edge] < collapse_distance) status.mark_collapsed(centre, edges.neighbors[edge]);
-    }
-  }
-
-  Cutoff radial_cutoff_, angular_cutoff_;
   NeighborFilter filter_;
-  std::vector<Row> rows_;
+  int elements_;
+  std::vector<Start> starts_;  // [row + 1]
   std::vector<EdgeGroup> groups_;
-  std::ptrdiff_t used_ = 0;
   AlignedArray<int> neighbors_;
-  AlignedArray<Real> values_;
+  AlignedArray<Quad<Real>> vectors_, gradients_;
 };
 
 }  // namespace ani::cpu::HWY_NAMESPACE

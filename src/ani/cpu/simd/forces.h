@@ -1,4 +1,4 @@
-// From a centre's edge slopes to forces and virials.
+// From a chunk's edge gradients to forces and virials.
 #pragma once
 
 #include <algorithm>
@@ -10,112 +10,98 @@
 
 namespace ani::cpu::HWY_NAMESPACE {
 
+// Marks the centres that have a gradient which cannot be summed.
 template <class Real>
-class ForceStage {
- public:
-  // Room for one centre's slopes, with by_direction zero.
-  ANI_INLINE EdgeSlopes<Real> slopes_for(const Edges<Real>& edges) {
-    const int size = edges.count + 2 * lanes<Real>;
-    const Matrix<Real> rows = shape_as_matrix(slopes_memory_, 4, size);
-    const EdgeSlopes<Real> slopes{rows[0], {rows[1], rows[2], rows[3]}};
-    for (int edge = 0; edge < edges.count; edge += lanes<Real>)
-      slopes.by_direction.store_at(edge, Vec3<P>{P(0), P(0), P(0)});
-    return slopes;
-  }
+HWY_NOINLINE void check_gradients(const ChunkEdges<Real>& edges, Chunk& chunk) {
+  const Quad<Real>* gradients = edges.gradients();
+  // If the squares of all the chunk's gradients together are summable, each is.
+  const Real* numbers = gradients->data();
+  Pack<Real, 4> squares(0);
+  for (int edge = 0, count = edges.count(); edge < count; edge += lanes<Real>, numbers += 4 * lanes<Real>)
+    squares += load<4>(numbers) * load<4>(numbers);
+  if (sum(squares[0] + squares[1] + squares[2] + squares[3]) < largest_gradient * largest_gradient) return;
 
-  HWY_NOINLINE void tally(const Step& step, int centre, const Edges<Real>& edges,
-                          const EdgeSlopes<Real>& slopes, Chunk& chunk, SumsWriter& sums) {
-    if (!make_gradients(edges, slopes)) {
-      chunk.status.mark_bad(centre);
-      return;
+  for (int row = 0; row < edges.rows(); ++row) {
+    for (int edge = edges.of(row).begin; edge < edges.of(row).end; ++edge) {
+      if (!is_summable(gradients[edge].xyz())) chunk.status.mark_bad(chunk.centres[row]);
     }
-    const Vectors<Real>& gradients = slopes.by_direction;
-    if (step.request.virial) add_virial(edges, gradients, chunk.virial);
-
-    if (step.request.atom_virials || step.request.centroid_virials)
-      add_atom_virials(step, centre, edges, gradients, sums);
-    if (step.request.forces) add_forces(centre, edges, gradients, sums);
   }
+}
 
- private:
+template <class Real>
+HWY_NOINLINE void add_virial(const ChunkEdges<Real>& edges, std::array<double, virial_size>& total) {
   using P = Pack<Real>;
-
-  // Replaces by_direction with dE/dd, which is zero past the last edge. Returns whether all can be summed.
-  ANI_INLINE static bool make_gradients(const Edges<Real>& edges, const EdgeSlopes<Real>& slopes) {
-    bool summable = true;
-    for (int edge = 0; edge < edges.count; edge += lanes<Real>) {
-      const Mask<Real> real = first_lanes<Real>(edges.count - edge);
-      Vec3<P> g = edge_gradient(edges.direction.load_at(edge), load(edges.r + edge),
-                                load(slopes.by_distance + edge), slopes.by_direction.load_at(edge));
-      g = keep(real, g);
-      summable &= all(is_summable(g));
-      slopes.by_direction.store_at(edge, g);
-    }
-    return summable;
-  }
-
-  ANI_INLINE static void add_virial(const Edges<Real>& edges, const Vectors<Real>& gradients,
-                                    std::array<double, virial_size>& total) {
+  constexpr int part = 32 * lanes<Real>;  // a longer sum would lose digits in single precision
+  for (int first = 0; first < edges.count(); first += part) {
     Pack<Real, virial_size> virial(0);
-    for (int edge = 0; edge < edges.count; edge += lanes<Real>) {
-      const EdgeVirial<P> part =
-          edge_virial(load(edges.r + edge) * edges.direction.load_at(edge), gradients.load_at(edge));
-      virial += each<Real, virial_size>([&](int c) ANI_LAMBDA { return part.component[c].raw[0]; });
+    for (int edge = first, end = std::min(first + part, edges.count()); edge < end; edge += lanes<Real>) {
+      const Vec3<P> d = keep(first_lanes<Real>(end - edge), load_vectors(edges.vectors() + edge));
+      const EdgeVirial<P> terms = edge_virial(d, load_vectors(edges.gradients() + edge));
+      virial += each<Real, virial_size>([&](int c) ANI_LAMBDA { return terms.component[c]; });
     }
     ANI_UNROLL
     for (int c = 0; c < virial_size; ++c) total[c] += sum(virial[c]);
   }
+}
 
-  // The centre's own force stays in registers until its last edge.
-  template <class RowOf>
-  ANI_INLINE static void add_forces(int centre, const Edges<Real>& edges, const Vectors<Real> gradients,
-                                    RowOf row_of) {
-    enum End { at_centre, at_neighbor };
-    Fixed own[3] = {};
-    const int* neighbors = edges.neighbors;
-    for (std::ptrdiff_t edge = 0, count = edges.count; edge < count; ++edge) {
-      Fixed* other = row_of(neighbors[edge]);
-      const Vec3<Fixed> g{whole_steps(gradients.x[edge]), whole_steps(gradients.y[edge]),
-                          whole_steps(gradients.z[edge])};
-      tally_forces(at_centre, at_neighbor, g, [&](int end, int c, Fixed force) ANI_LAMBDA {
-        (end == at_centre ? own : other)[c] += force;
-      });
+// As to_fixed(), but rounded to the nearest step: before AVX-512 no instruction converts to 64-bit integers.
+// Adding 1.5 * 2^52 units to a number leaves it, in whole units, in the lowest bits.
+ANI_INLINE Quad<Fixed> nearest_fixed(const Quad<double>& value) {
+  using Bits = Quad<Fixed>::Raw;
+  constexpr double to_wholes = 0x1.8p52, to_steps = to_wholes / fixed_steps_per_unit;
+  const Quad<double>::Raw wholes = value.raw + to_wholes;
+  const Quad<double>::Raw steps = value.raw - (wholes - to_wholes) + to_steps;
+  return {(Bits)wholes * static_cast<Fixed>(fixed_steps_per_unit) + (Bits)steps -
+          __builtin_bit_cast(Fixed, to_steps)};
+}
+
+// As tally_forces(), with the centre's own force in a register until its last edge.
+template <class Real, class RowOf>
+HWY_NOINLINE void add_forces(const ChunkEdges<Real>& edges, const int* centres, RowOf row_of) {
+  const int* neighbors = edges.neighbors();
+  const Quad<Real>* gradients = edges.gradients();
+  for (int row = 0; row < edges.rows(); ++row) {
+    Quad<Fixed> own{};
+    for (std::ptrdiff_t edge = edges.of(row).begin, end = edges.of(row).end; edge < end; ++edge) {
+      const Quad<Fixed> gradient = nearest_fixed(gradients[edge].template as<double>());
+      own.raw += gradient.raw;
+      quad_at(row_of(neighbors[edge])).raw -= gradient.raw;
     }
-    Fixed* row = row_of(centre);
-    ANI_UNROLL
-    for (int c = 0; c < 3; ++c) row[c] += own[c];
+    quad_at(row_of(centres[row])).raw += own.raw;
   }
+}
 
-  // Rescales the gradients, so it must come last.
-  ANI_INLINE static void add_forces(int centre, const Edges<Real>& edges, const Vectors<Real> gradients,
-                                    SumsWriter& sums) {
-    for (int edge = 0; edge < edges.count; edge += lanes<Real>) {
-      gradients.store_at(edge, P(fixed_steps_per_unit) * gradients.load_at(edge));
-    }
-    if (sums.is_alone()) {
-      add_forces(centre, edges, gradients,
-                 [rows = sums.shared()](int atom) ANI_LAMBDA { return rows[atom]; });
-    } else {
-      add_forces(centre, edges, gradients, [&sums](int atom) ANI_LAMBDA { return sums.cached_row(atom); });
-    }
-  }
-
-  HWY_NOINLINE static void add_atom_virials(const Step& step, int centre, const Edges<Real>& edges,
-                                            const Vectors<Real>& gradients, SumsWriter& sums) {
-    const auto adder = [&sums](int offset) {
-      return [&sums, offset](int atom, int c, Real value) { sums.row(atom)[offset + c] += to_fixed(value); };
-    };
-    for (int edge = 0; edge < edges.count; ++edge) {
-      const int neighbor = edges.neighbors[edge];
-      const EdgeVirial<Real> virial = edge_virial(edges.r[edge] * edges.direction[edge], gradients[edge]);
+template <class Real>
+HWY_NOINLINE void add_atom_virials(const Step& step, const ChunkEdges<Real>& edges, const int* centres,
+                                   SumsWriter& sums) {
+  const auto adder = [&sums](int offset) {
+    return [&sums, offset](int atom, int c, Real value) { sums.row(atom)[offset + c] += to_fixed(value); };
+  };
+  for (int row = 0; row < edges.rows(); ++row) {
+    for (int edge = edges.of(row).begin; edge < edges.of(row).end; ++edge) {
+      const int neighbor = edges.neighbors()[edge];
+      const EdgeVirial<Real> virial = edge_virial(edges.vectors()[edge].xyz(), edges.gradients()[edge].xyz());
       if (step.request.atom_virials)
-        tally_atom_virials(centre, neighbor, virial, adder(step.sums.atom_virials));
+        tally_atom_virials(centres[row], neighbor, virial, adder(step.sums.atom_virials));
       if (step.request.centroid_virials)
         tally_centroid_virials(neighbor, virial, adder(step.sums.centroid_virials));
     }
   }
+}
 
-  AlignedArray<Real> slopes_memory_;
-};
+template <class Real>
+void tally(const Step& step, const ChunkEdges<Real>& edges, Chunk& chunk, SumsWriter& sums) {
+  const Request& request = step.request;
+  check_gradients(edges, chunk);
+  if (chunk.status.bad_atom) return;
+  if (request.virial) add_virial(edges, chunk.virial);
+  if (request.atom_virials || request.centroid_virials) add_atom_virials(step, edges, chunk.centres, sums);
+  if (!request.forces) return;
+  if (sums.is_alone()) {
+    add_forces(edges, chunk.centres, [rows = sums.shared()](int atom) ANI_LAMBDA { return rows[atom]; });
+  } else {
+    add_forces(edges, chunk.centres, [&sums](int atom) ANI_LAMBDA { return sums.cached_row(atom); });
+  }
+}
 
 }  // namespace ani::cpu::HWY_NAMESPACE

@@ -16,6 +16,7 @@ struct Matrix {
   std::ptrdiff_t stride = 0;
 
   ANI_INLINE Real* operator[](int row) const { return data + row * stride; }
+  ANI_INLINE operator Matrix<const Real>() const { return {data, stride}; }
 };
 
 // Rows an odd number of cache lines apart fall into different cache sets.
@@ -32,23 +33,31 @@ Matrix<Real> shape_as_matrix(AlignedArray<Real>& array, int rows, int columns) {
   return {array.data(), stride};
 }
 
-// A [depth][columns] matrix, cut into strips that are one pack wide and each contiguous.
+struct Span {
+  int begin, end;
+
+  ANI_INLINE int size() const { return end - begin; }
+};
+
+// The [input][column] weights of a span of inputs, cut into strips that are one pack wide and each
+// contiguous.
 template <class Real>
-struct Strips {
+struct Slab {
   Real* data = nullptr;
-  int depth = 0;
-  int count = 0;
+  Span inputs{};
+  int strips = 0;
   std::ptrdiff_t stride = 0;
 
-  // An odd number of kilobytes apart, so that the same depth of several strips fits the first cache.
-  static Strips shaped(int depth, int columns) {
-    return {nullptr, depth, columns / lanes<Real>, (round_up(depth, 16) | 16) * std::ptrdiff_t{lanes<Real>}};
+  // The gap lets the same few inputs of all strips fit the first cache together.
+  static Slab shaped(Span inputs, int columns) {
+    return {nullptr, inputs, columns / lanes<Real>,
+            (round_up(inputs.size(), 4) | 4) * std::ptrdiff_t{lanes<Real>}};
   }
 
-  std::size_t size() const { return count * stride; }
+  std::size_t size() const { return strips * stride; }
   ANI_INLINE Real* operator[](int strip) const { return data + strip * stride; }
-  ANI_INLINE Real& at(int k, int column) const {
-    return (*this)[column / lanes<Real>][k * lanes<Real> + column % lanes<Real>];
+  ANI_INLINE Real& at(int input, int column) const {
+    return (*this)[column / lanes<Real>][(input - inputs.begin) * lanes<Real> + column % lanes<Real>];
   }
 };
 
@@ -57,10 +66,6 @@ ANI_INLINE void prefetch_array(const T* first, std::ptrdiff_t count) {
   for (std::ptrdiff_t index = 0; index < count; index += cache_line / sizeof(T))
     __builtin_prefetch(first + index, 0, 2);
 }
-
-struct Span {
-  int begin, end;
-};
 
 // A borrowed list.
 template <class T>

@@ -1,39 +1,37 @@
-// From a centre's row of the neighbor list to its neighbours within the cutoff, sorted by element.
+// From a centre's row of the neighbor list to the neighbours that may be within the cutoff.
 #pragma once
 
-#include <algorithm>
-#include <cstdint>
-#include <vector>
+#include <cmath>
+#include <limits>
 
-#include "ani/cpu/simd/atom_packs.h"
+#include "ani/cpu/simd/compress.h"
 #include "ani/cpu/simd/matrix.h"
+#include "ani/cpu/simd/quads.h"
 #include "ani/edges.h"
 
 namespace ani::cpu::HWY_NAMESPACE {
 
-// A centre's edges to one element. Those within the angular cutoff come first.
-struct EdgeGroup {
-  int element;
-  int begin, near_end, end;
+struct Neighbors {
+  int count;
+  const int* atoms;
+  const int* kinds;  // twice the element, plus one beyond the angular cutoff; then a pack of -1
+  bool may_have_collapsed;
 };
 
+// It works on positions in single precision, with each radius widened by their rounding. So it misses no
+// edge, however far the atoms are from the origin, and the few extra ones get a cutoff function of zero.
 class NeighborFilter {
  public:
   explicit NeighborFilter(const Model& model)
-      : cutoff_(model.cutoff()),
-        angular_cutoff_(model.angular.cutoff.radius),
-        elements_(model.element_count()) {}
+      : cutoff_(static_cast<float>(model.cutoff())),
+        angular_cutoff_(static_cast<float>(model.angular.cutoff.radius)) {}
 
-  // Returns the neighbours' tags, with a pack of valid ones after them, and appends their groups.
-  ANI_INLINE List<std::int64_t> find(const Step& step, int centre, std::vector<EdgeGroup>& groups) {
+  // Valid until the next call.
+  ANI_INLINE Neighbors find(const Step& step, int centre) {
     const int listed = step.list.counts[centre];
-    entries_.grow_to(listed + 2 * lanes<int>);
-    kept_.grow_to(listed + 2 * width);
-    sorted_.grow_to(listed + 2 * width);
+    for (AlignedArray<int>* array : {&entries_, &atoms_, &kinds_}) array->grow_to(listed + 2 * width);
     read_row(step.list, centre, listed);
-    const int count = filter(step.atoms, centre, listed);
-    sort(count, groups);
-    return {sorted_.data(), count};
+    return filter(step.rough_atoms, centre, listed);
   }
 
   // Starts to fetch a row that find() will soon be asked for.
@@ -42,9 +40,8 @@ class NeighborFilter {
   }
 
  private:
-  static constexpr int width = lanes<double>;
-
-  static constexpr std::int64_t far_bit = std::int64_t{1} << (Atom::element_shift - 1);
+  using P = Pack<float>;
+  static constexpr int width = lanes<int>;
 
   ANI_INLINE static const int* contiguous_row(const NeighborList& list, int centre) {
     if (list.rows != nullptr) return list.rows[centre];
@@ -56,85 +53,56 @@ class NeighborFilter {
     const Tag<int> tag;
     int* entries = entries_.data();
     int slot = 0;
-    if (const int* row = contiguous_row(list, centre); row != nullptr && listed >= lanes<int>) {
+    if (const int* row = contiguous_row(list, centre); row != nullptr && listed >= width) {
       const auto mask = hn::Set(tag, list.index_mask);
       const auto copy = [&](int at) ANI_LAMBDA {
         hn::StoreU(hn::And(hn::LoadU(tag, row + at), mask), tag, entries + at);
       };
-      for (; slot + lanes<int> < listed; slot += lanes<int>) copy(slot);
-      copy(listed - lanes<int>);
+      for (; slot + width < listed; slot += width) copy(slot);
+      copy(listed - width);
     } else {
       for (; slot < listed; ++slot) entries[slot] = list.neighbor(centre, slot);
     }
     hn::StoreU(hn::Set(tag, centre), tag, entries + listed);
   }
 
-  // Keeps the tags of those within the cutoff, with far_bit on those beyond the angular one.
-  HWY_NOINLINE int filter(const Atom* atoms, int centre, int listed) {
-    const Vec3<Pack<double>> origin = location(atoms[centre]);
-    const double cutoff = cutoff_, angular_cutoff = angular_cutoff_;
-    const auto* entries = reinterpret_cast<const unsigned*>(entries_.data());
-    std::int64_t* kept = kept_.data();
-    const auto keep_pack = [&](std::ptrdiff_t slot, hn::Mask<Tags> is_listed) ANI_LAMBDA {
-      const AtomPack neighbors =
-          load_atoms([&](int lane) ANI_LAMBDA { return atoms + entries[slot + lane]; });
-      const Vec3<Pack<double>> d = neighbors.position - origin;
-      const auto is_beyond = [&](double radius) ANI_LAMBDA {
-        return hn::RebindMask(Tags(), beyond(dot(d, d), radius).raw[0]);
-      };
-      const TagPack tags = hn::IfThenElse(is_beyond(angular_cutoff),
-                                          hn::Or(neighbors.tags, hn::Set(Tags(), far_bit)), neighbors.tags);
-      kept = append(tags, hn::AndNot(is_beyond(cutoff), is_listed), kept);
+  HWY_NOINLINE Neighbors filter(const RoughAtom* rough, int centre, int listed) {
+    const Tag<int> tag;
+    const RoughAtom& own = rough[centre];
+    const Vec3<P> origin{P(own.x), P(own.y), P(own.z)};
+    const float rounding = 4 * std::numeric_limits<float>::epsilon() *
+                           (std::abs(own.x) + std::abs(own.y) + std::abs(own.z) + cutoff_);
+    const float cutoff = cutoff_ + rounding, angular_cutoff = angular_cutoff_ + rounding;
+    const auto collapse = static_cast<float>(collapse_distance) + rounding;
+
+    const int* entries = entries_.data();
+    int *atoms = atoms_.data(), *kinds = kinds_.data();
+    std::size_t count = 0;
+    auto collapsed = hn::FirstN(tag, 0);
+    const auto keep_pack = [&](std::ptrdiff_t slot, hn::Mask<Tag<int>> is_listed) ANI_LAMBDA {
+      const Pack<float, 4> neighbors =
+          load_quads<float>([&](int lane) ANI_LAMBDA { return &rough[entries[slot + lane]].x; });
+      const Vec3<P> d = xyz(neighbors) - origin;
+      const auto is_beyond = [&](float radius)
+                                 ANI_LAMBDA { return hn::RebindMask(tag, beyond(dot(d, d), radius).raw[0]); };
+      const Integers element = hn::BitCast(tag, neighbors.raw[3]);
+      const Integers kind =
+          hn::Sub(hn::Add(element, element), hn::VecFromMask(tag, is_beyond(angular_cutoff)));
+      const auto is_kept = hn::AndNot(is_beyond(cutoff), is_listed);
+      store_chosen(hn::Load(tag, entries + slot), is_kept, atoms + count);
+      store_chosen(kind, is_kept, kinds + count);
+      count += hn::CountTrue(tag, is_kept);
+      collapsed = hn::Or(collapsed, hn::AndNot(is_beyond(collapse), is_listed));
     };
     std::ptrdiff_t slot = 0;
-    for (; slot + width < listed; slot += width) keep_pack(slot, hn::FirstN(Tags(), width));
-    keep_pack(slot, hn::FirstN(Tags(), listed - slot));
-    hn::StoreU(hn::Set(Tags(), -1), Tags(), kept);  // matches no element
-    return static_cast<int>(kept - kept_.data());
+    for (; slot + width < listed; slot += width) keep_pack(slot, hn::FirstN(tag, width));
+    keep_pack(slot, hn::FirstN(tag, listed - slot));
+    hn::StoreU(hn::Set(tag, -1), tag, kinds + count);
+    return {static_cast<int>(count), atoms, kinds, !hn::AllFalse(tag, collapsed)};
   }
 
-  HWY_NOINLINE void sort(int count, std::vector<EdgeGroup>& groups) {
-    const std::int64_t* kept = kept_.data();
-    std::int64_t* sorted = sorted_.data();
-    std::int64_t* next = sorted;
-    const auto append_all = [&](std::int64_t key) ANI_LAMBDA {
-      for (int edge = 0; edge < count; edge += width) {
-        const TagPack tags = hn::Load(Tags(), kept + edge);
-        next = append(tags, hn::Eq(hn::And(tags, hn::Set(Tags(), -far_bit)), hn::Set(Tags(), key * far_bit)),
-                      next);
-      }
-      return static_cast<int>(next - sorted);
-    };
-    const std::uint64_t present = elements_present(count);
-    for (int element = 0; element < elements_; ++element) {
-      if ((present >> (element % 64) & 1) == 0) continue;
-      const EdgeGroup group{element, static_cast<int>(next - sorted), append_all(2 * element),
-                            append_all(2 * element + 1)};
-      if (group.end > group.begin) groups.push_back(group);
-    }
-    hn::StoreU(hn::Zero(Tags()), Tags(), sorted + count);
-  }
-
-  // A bit for each element, modulo 64, that may be among the neighbours.
-  ANI_INLINE std::uint64_t elements_present(int count) const {
-    const Tag<std::uint64_t> tag;
-    auto bits = hn::Zero(tag);
-    for (int edge = 0; edge < count; edge += width) {
-      const auto elements =
-          hn::ShiftRight<Atom::element_shift>(hn::BitCast(tag, hn::Load(Tags(), &kept_[edge])));
-      bits = hn::Or(bits, hn::Shl(hn::Set(tag, 1), hn::And(elements, hn::Set(tag, 63))));
-    }
-    std::uint64_t of_lanes[width], present = 0;
-    hn::StoreU(bits, tag, of_lanes);
-    ANI_UNROLL
-    for (int lane = 0; lane < width; ++lane) present |= of_lanes[lane];
-    return present;
-  }
-
-  double cutoff_, angular_cutoff_;
-  int elements_;
-  AlignedArray<int> entries_;
-  AlignedArray<std::int64_t> kept_, sorted_;
+  float cutoff_, angular_cutoff_;
+  AlignedArray<int> entries_, atoms_, kinds_;
 };
 
 }  // namespace ani::cpu::HWY_NAMESPACE

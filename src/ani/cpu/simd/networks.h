@@ -9,6 +9,7 @@
 #include "ani/cpu/simd/pack_math.h"
 #include "ani/cpu/simd/packed_network.h"
 #include "ani/cpu/simd/product.h"
+#include "ani/cpu/simd/transposed_product.h"
 
 namespace ani::cpu::HWY_NAMESPACE {
 
@@ -22,8 +23,8 @@ class NetworkStage {
       for (const Layer& layer : network) widest = std::max(widest, round_up(layer.outputs, lanes<Real>));
     }
     zeros_.resize(widest);
-    all_strips_.resize(widest / lanes<Real>);
-    std::iota(all_strips_.begin(), all_strips_.end(), 0);
+    counting_.resize(widest / lanes<Real>);
+    std::iota(counting_.begin(), counting_.end(), 0);
   }
 
   // Writes each row's energy in hartree. Leaves the last hidden layer's gradient, times `weight`, for
@@ -34,21 +35,23 @@ class NetworkStage {
     const List<int> rows = blocks.common().rows;
     const int depth = static_cast<int>(packed.weights.size());
     for (int layer = 0; layer < depth; ++layer) {
-      const Strips<Real>& weights = packed.weights[layer];
-      const Span inputs{0, weights.depth};
+      const Slab<Real>* weights = packed.weights[layer].data();
       Product<Real> product{rows,
-                            {&inputs, 1},
-                            {all_strips_.data(), weights.count},
+                            only_slab(),
+                            {counting_.data(), weights->strips},
                             layer == 0 ? features : layers_[layer - 1].values,
                             weights,
-                            {const_cast<Real*>(packed.biases[layer].data()), 0},
-                            shape(layers_[layer], rows.size, weights.count * lanes<Real>)};
+                            {packed.biases[layer].data(), 0},
+                            shape(layers_[layer], rows.size, weights->strips * lanes<Real>)};
       if (layer == 0) add_rare_blocks(blocks, product);
       if (is_celu()) product.finish = Finish::celu;
       product.celu_alpha = alpha_;
-      multiply(product);
-      if (!is_celu()) apply_gelu(layers_[layer], rows.size);
+      queue_.push_back(product);
+      if (is_celu()) continue;
+      run_queue(multiply<Real>);
+      apply_gelu(layers_[layer], rows.size);
     }
+    run_queue(multiply<Real>);
     read_out(packed, rows.size, layers_[depth - 1], weight, energies);
   }
 
@@ -56,39 +59,35 @@ class NetworkStage {
   HWY_NOINLINE void backward(PackedNetwork<Real>& network, const BlockRows<Real>& blocks,
                              Matrix<Real> by_features, bool add) {
     const List<int> rows = blocks.common().rows;
-    const bool few_rows = rows.size <= most_rows_for_one_copy;
-    const std::vector<Strips<Real>>& weights = few_rows ? network.forward().weights : network.transposed();
-    const Matrix<Real> zero{zeros_.data(), 0};
-    const List<int> none{nullptr, 0};
-    const auto step_back = [&](int layer, const BlockGroup& group, Matrix<Real> start, Matrix<Real> output,
-                               Finish finish, List<int> following) HWY_ATTR {
-      const Span outputs{0, weights[layer].depth};
-      const Product<Real> product{group.rows,     {&outputs, 1}, group.strips, layers_[layer].values,
-                                  weights[layer], start,         output,       finish,
-                                  alpha_};
-      few_rows ? multiply_transposed(product) : multiply(product, following);
+    const bool one_copy = rows.size <= few_rows;
+    const auto& weights = one_copy ? network.forward().weights : network.transposed();
+    const auto run = one_copy ? multiply_transposed<Real> : multiply<Real>;
+    const Matrix<const Real> zero{zeros_.data(), 0};
+    const auto step_back = [&](int layer, const BlockGroup& group, Matrix<const Real> start,
+                               Matrix<Real> output, Finish finish) HWY_ATTR {
+      if (group.strips.size == 0) return;
+      queue_.push_back({group.rows, one_copy ? group.blocks : only_slab(), group.strips,
+                        layers_[layer].values, weights[layer].data(), start, output, finish, alpha_});
     };
 
     for (int layer = static_cast<int>(weights.size()) - 1; layer > 0; --layer) {
       const Hidden& below = layers_[layer - 1];
-      const BlockGroup whole{rows, {nullptr, 0}, {all_strips_.data(), below.width / lanes<Real>}};
-      step_back(layer, whole, zero, below.values, is_celu() ? Finish::times_celu_slope : Finish::nothing,
-                none);
-      if (!is_celu()) apply_stored_slopes(below, rows.size);
+      const BlockGroup whole{rows, only_slab(), {counting_.data(), below.width / lanes<Real>}};
+      step_back(layer, whole, zero, below.values, is_celu() ? Finish::times_celu_slope : Finish::nothing);
+      if (is_celu()) continue;
+      run_queue(run);
+      apply_stored_slopes(below, rows.size);
     }
-    const Matrix<Real> start = add ? by_features : zero;
-    const std::vector<BlockGroup>& rare = blocks.rare();
-    for (std::size_t index = 0; index <= rare.size(); ++index) {
-      step_back(0, index == 0 ? blocks.common() : rare[index - 1], start, by_features, Finish::nothing,
-                index < rare.size() ? rare[index].strips : none);
-    }
+    const Matrix<const Real> start = add ? by_features : zero;
+    step_back(0, blocks.common(), start, by_features, Finish::nothing);
+    for (const BlockGroup& group : blocks.rare()) step_back(0, group, start, by_features, Finish::nothing);
+    run_queue(run);
   }
 
  private:
   using P = Pack<Real>;
 
-  // Up to here, reading a second, transposed copy of the weights costs more than it saves.
-  static constexpr int most_rows_for_one_copy = 12;
+  static constexpr int rows_read_out = 4;  // together, to overlap their sums
 
   struct Hidden {
     int width = 0;
@@ -97,37 +96,33 @@ class NetworkStage {
   };
 
   bool is_celu() const { return activation_ == Activation::celu; }
+  List<int> only_slab() const { return {counting_.data(), 1}; }
+
+  void run_queue(void (*run)(List<Product<Real>>)) {
+    run(queue_);
+    queue_.clear();
+  }
 
   Matrix<Real> shape(Hidden& layer, int rows, int width) const {
     layer.width = width;
+    rows = round_up(rows, rows_read_out);
     if (!is_celu()) layer.slopes = shape_as_matrix(layer.slopes_memory, rows, width);
     return layer.values = shape_as_matrix(layer.values_memory, rows, width);
   }
 
-  ANI_INLINE P slope(const Hidden& layer, int row, int column) const {
-    return is_celu() ? celu_slope(load(layer.values[row] + column), alpha_)
-                     : load(layer.slopes[row] + column);
-  }
-
   // Turns the first layer's product into what remains of it: the common blocks, on top of the rare ones.
-  static void add_rare_blocks(const BlockRows<Real>& blocks, Product<Real>& product) {
-    product.depths = blocks.common().columns;
-    if (blocks.rare().empty()) return;
-    for (const int row : product.rows) {
-      std::copy_n(product.start[row], product.strips.size * lanes<Real>, product.output[row]);
+  void add_rare_blocks(const BlockRows<Real>& blocks, Product<Real>& product) {
+    if (!blocks.rare().empty()) {
+      for (const int row : product.rows)
+        std::copy_n(product.start[row], product.strips.size * lanes<Real>, product.output[row]);
+      product.start = product.output;
     }
-    product.start = product.output;
-    Product<Real> part = product;
-    // Panel by panel, so that the weights are read in order and the sums stay in cache.
-    for (int first = 0; first < product.strips.size;) {
-      const List<int> strips = panel(product.strips, first);
-      first += strips.size;
-      for (const BlockGroup& group : blocks.rare()) {
-        part.rows = group.rows;
-        part.depths = group.columns;
-        multiply_panel(part, strips, panel(product.strips, first));
-      }
+    for (const BlockGroup& group : blocks.rare()) {
+      queue_.push_back(product);
+      queue_.back().rows = group.rows;
+      queue_.back().slabs = group.blocks;
     }
+    product.slabs = blocks.common().blocks;
   }
 
   // GELU is too long to fuse into every tile, and its slope does not follow from its value.
@@ -152,14 +147,29 @@ class NetworkStage {
 
   void read_out(const typename PackedNetwork<Real>::Forward& packed, int rows, const Hidden& last,
                 double weight, double* energies) const {
-    for (int row = 0; row < rows; ++row) {
-      P energy(0);
-      for (int column = 0; column < last.width; column += lanes<Real>) {
-        const P output_weight = load(&packed.output_weights[column]);
-        energy += output_weight * load(last.values[row] + column);
-        store(P(weight) * output_weight * slope(last, row, column), last.values[row] + column);
+    constexpr int together = rows_read_out;
+    using Rows = Pack<Real, together>;
+    const Matrix<Real> values = last.values, slopes = last.slopes;
+    const Real* output_weights = packed.output_weights.data();
+    const bool celu = is_celu();
+    const double alpha = alpha_;
+    for (int first = 0; first < rows; first += together) {
+      Rows energy(0);
+      for (int column = 0, width = last.width; column < width; column += lanes<Real>) {
+        const auto load_rows = [&](Matrix<Real> matrix) ANI_LAMBDA {
+          return each<Real, together>([&](int n) ANI_LAMBDA { return load(matrix[first + n] + column); });
+        };
+        const Rows value = load_rows(values), output_weight = repeat<together>(load(output_weights + column));
+        energy += output_weight * value;
+        const Rows gradient =
+            Rows(weight) * output_weight * (celu ? celu_slope(value, alpha) : load_rows(slopes));
+        ANI_UNROLL
+        for (int n = 0; n < together; ++n) store(gradient[n], values[first + n] + column);
       }
-      energies[row] = sum(energy) + packed.output_bias;
+      ANI_UNROLL
+      for (int n = 0; n < together; ++n) {
+        if (first + n < rows) energies[first + n] = sum(energy[n]) + packed.output_bias;
+      }
     }
   }
 
@@ -167,8 +177,9 @@ class NetworkStage {
   double alpha_;
   std::vector<Hidden> layers_;
 
+  std::vector<Product<Real>> queue_;  // products run as a list, so that each can fetch the next one's weights
   std::vector<Real> zeros_;
-  std::vector<int> all_strips_;  // 0, 1, 2, ...
+  std::vector<int> counting_;  // 0, 1, 2, ...
 };
 
 }  // namespace ani::cpu::HWY_NAMESPACE

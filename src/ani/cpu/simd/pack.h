@@ -50,12 +50,12 @@ struct Mask {
   hn::Mask<Tag<Real>> raw[N];
 };
 
-// The pack whose n-th vector is part(n).
+// The pack whose n-th vector is part(n), which is a vector or a pack of one.
 template <class Real, int N, class Part>
 ANI_INLINE Pack<Real, N> each(Part part) {
   Pack<Real, N> pack;
   ANI_UNROLL
-  for (int n = 0; n < N; ++n) pack.raw[n] = part(n);
+  for (int n = 0; n < N; ++n) pack.raw[n] = Pack<Real>(part(n)).raw[0];
   return pack;
 }
 
@@ -74,18 +74,12 @@ ANI_INLINE Pack<Real, Times * N> cycle(const Pack<Real, N>& pack) {
 template <class Real, class... Rest>
 ANI_INLINE Pack<Real, 1 + sizeof...(Rest)> join(const Pack<Real>& first, const Rest&... rest) {
   const Pack<Real> parts[] = {first, rest...};
-  return each<Real, 1 + sizeof...(Rest)>([&](int n) ANI_LAMBDA { return parts[n].raw[0]; });
+  return each<Real, 1 + sizeof...(Rest)>([&](int n) ANI_LAMBDA { return parts[n]; });
 }
 
 template <int Count, class Real, int N>
 ANI_INLINE Pack<Real, Count> slice(const Pack<Real, N>& pack, int first) {
   return each<Real, Count>([&](int n) ANI_LAMBDA { return pack.raw[first + n]; });
-}
-
-// Vector n is filled with values[n].
-template <int N, class Real>
-ANI_INLINE Pack<Real, N> broadcast(const Real* values) {
-  return each<Real, N>([&](int n) ANI_LAMBDA { return hn::Set(Tag<Real>(), values[n]); });
 }
 
 template <int N = 1, class Real>
@@ -97,6 +91,19 @@ template <class Real, int N>
 ANI_INLINE void store(const Pack<Real, N>& pack, Real* target) {
   ANI_UNROLL
   for (int n = 0; n < N; ++n) hn::StoreU(pack.raw[n], Tag<Real>(), target + n * lanes<Real>);
+}
+
+// The same for arrays of packs.
+
+template <int N, class Real>
+ANI_INLINE Pack<Real, N> load(const Pack<Real>* source) {
+  return each<Real, N>([&](int n) ANI_LAMBDA { return source[n]; });
+}
+
+template <class Real, int N>
+ANI_INLINE void store(const Pack<Real, N>& pack, Pack<Real>* target) {
+  ANI_UNROLL
+  for (int n = 0; n < N; ++n) target[n] = pack[n];
 }
 
 template <class Real, int N>
@@ -134,11 +141,6 @@ ANI_INLINE Pack<Real> inner(const Pack<Real, N>& a, const Pack<Real, N>& b) {
 }
 
 template <class Real, int N>
-ANI_INLINE void add_to(Real* target, const Pack<Real, N>& pack) {
-  store(load<N>(target) + pack, target);
-}
-
-template <class Real, int N>
 ANI_INLINE Pack<Real, N> at_least(const Pack<Real, N>& x, const Pack<Real, N>& floor) {
   return each<Real, N>([&](int n) ANI_LAMBDA { return hn::Max(x.raw[n], floor.raw[n]); });
 }
@@ -164,28 +166,15 @@ ANI_INLINE Pack<Real, N> select(const Mask<Real, N>& mask, const Pack<Real, N>& 
 }
 
 // The first `count` lanes; all of them if there are fewer.
-template <class Real, int N = 1>
-ANI_INLINE Mask<Real, N> first_lanes(int count) {
-  Mask<Real, N> mask;
-  ANI_UNROLL
-  for (int n = 0; n < N; ++n, count = std::max(0, count - lanes<Real>)) {
-    mask.raw[n] = hn::FirstN(Tag<Real>(), static_cast<size_t>(std::min(count, lanes<Real>)));
-  }
-  return mask;
+template <class Real>
+ANI_INLINE Mask<Real> first_lanes(int count) {
+  return {{hn::FirstN(Tag<Real>(), static_cast<size_t>(std::min(count, lanes<Real>)))}};
 }
 
 // Zeroes the other lanes, whatever they hold.
 template <class Real>
 ANI_INLINE Pack<Real> keep(const Mask<Real>& mask, const Pack<Real>& pack) {
   return Pack<Real>(hn::IfThenElseZero(mask.raw[0], pack.raw[0]));
-}
-
-template <class Real, int N>
-ANI_INLINE bool all(const Mask<Real, N>& mask) {
-  auto common = mask.raw[0];
-  ANI_UNROLL
-  for (int n = 1; n < N; ++n) common = hn::And(common, mask.raw[n]);
-  return hn::AllTrue(Tag<Real>(), common);
 }
 
 }  // namespace ani::cpu::HWY_NAMESPACE

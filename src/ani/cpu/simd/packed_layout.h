@@ -8,19 +8,6 @@
 
 namespace ani::cpu::HWY_NAMESPACE {
 
-// Gaussians are made for a run of shifts at a time.
-inline constexpr int short_run = 4;
-inline constexpr int long_run = 8;
-
-template <class Real>
-inline constexpr int radial_multiple = std::max(long_run, lanes<Real>);
-
-// One pack of angular features is a few shifts times a few sections, the section running fastest.
-template <class Real>
-inline constexpr int pack_sections = std::min(4, lanes<Real>);
-template <class Real>
-inline constexpr int pack_shifts = lanes<Real> / pack_sections<Real>;
-
 template <class Real>
 struct PackedLayout : FeatureLayout {
   int shifts;    // angular, padded
@@ -28,16 +15,15 @@ struct PackedLayout : FeatureLayout {
 
   explicit PackedLayout(const Model& model)
       : FeatureLayout(model.layout()),
-        shifts(round_up(static_cast<int>(model.angular.shifts.size()), short_run)),
-        sections(round_up(static_cast<int>(model.angular.sections.size()), pack_sections<Real>)) {
-    radial_width = round_up(radial_width, radial_multiple<Real>);
+        shifts(round_up(static_cast<int>(model.angular.shifts.size()), 4)),
+        sections(round_up(static_cast<int>(model.angular.sections.size()), 4)) {
+    radial_width = round_up(radial_width, std::max(8, lanes<Real>));
     angular_width = shifts * sections;
   }
 
-  // Within an angular block.
+  // Within an angular block: four sections at all the shifts, then the next four.
   ANI_INLINE int angular_column(int shift, int section) const {
-    constexpr int group = pack_sections<Real>;
-    return section / group * group * shifts + shift * group + section % group;
+    return section / 4 * 4 * shifts + shift * 4 + section % 4;
   }
 
   // [the model's feature]

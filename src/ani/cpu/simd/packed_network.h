@@ -1,6 +1,7 @@
-// A network's weights in strips. Each copy is made on first use: most runs meet few of a model's elements.
+// A network's weights in slabs. Each copy is made on first use: most runs meet few of a model's elements.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <mutex>
 #include <numeric>
@@ -14,8 +15,10 @@ namespace ani::cpu::HWY_NAMESPACE {
 template <class Real>
 class PackedNetwork {
  public:
+  using Weights = std::vector<std::vector<Slab<Real>>>;  // [hidden layer][slab]
+
   struct Forward {
-    std::vector<Strips<Real>> weights;      // [hidden layer], each [inputs][outputs]
+    Weights weights;                        // the first layer has a slab per feature block; the others, one
     std::vector<std::vector<Real>> biases;  // [hidden layer][outputs]
     std::vector<Real> output_weights;
     double output_bias = 0;
@@ -28,8 +31,8 @@ class PackedNetwork {
     return forward_;
   }
 
-  // [hidden layer], each [outputs][inputs]
-  const std::vector<Strips<Real>>& transposed() {
+  // One slab a layer, from its outputs to its inputs.
+  const Weights& transposed() {
     std::call_once(transposed_made_, [this] { transposed_ = pack_weights(true, transposed_memory_); });
     return transposed_;
   }
@@ -53,24 +56,38 @@ class PackedNetwork {
     forward_ = std::move(forward);
   }
 
-  std::vector<Strips<Real>> pack_weights(bool transpose, AlignedArray<Real>& memory) const {
-    const PackedLayout<Real> layout(model_);
-    std::vector<Strips<Real>> layers;
-    std::size_t size = 0;
-    for (int layer = 0, inputs = layout.size(); layer + 1 < static_cast<int>(network_.size()); ++layer) {
+  Weights shape_slabs(const PackedLayout<Real>& layout, bool transpose) const {
+    Weights layers(network_.size() - 1);
+    int inputs = layout.size();
+    for (std::size_t layer = 0; layer < layers.size(); ++layer) {
       const int outputs = round_up(network_[layer].outputs, lanes<Real>);
-      layers.push_back(transpose ? Strips<Real>::shaped(outputs, inputs)
-                                 : Strips<Real>::shaped(inputs, outputs));
-      size += layers.back().size();
+      if (transpose) {
+        layers[layer] = {Slab<Real>::shaped({0, outputs}, inputs)};
+      } else if (layer > 0) {
+        layers[layer] = {Slab<Real>::shaped({0, inputs}, outputs)};
+      } else {
+        for (int block = 0; block < layout.block_count(); ++block)
+          layers[layer].push_back(
+              Slab<Real>::shaped({layout.offset(block), layout.offset(block + 1)}, outputs));
+      }
       inputs = outputs;
+    }
+    return layers;
+  }
+
+  Weights pack_weights(bool transpose, AlignedArray<Real>& memory) const {
+    const PackedLayout<Real> layout(model_);
+    Weights layers = shape_slabs(layout, transpose);
+    std::size_t size = 0;
+    for (const std::vector<Slab<Real>>& slabs : layers) {
+      for (const Slab<Real>& slab : slabs) size += slab.size();
     }
     memory.grow_to(size);
 
     Real* next = memory.data();
     std::vector<int> columns = layout.columns(model_);
     for (std::size_t layer = 0; layer < layers.size(); ++layer) {
-      layers[layer].data = next;
-      next += layers[layer].size();
+      for (Slab<Real>& slab : layers[layer]) slab.data = std::exchange(next, next + slab.size());
       copy_layer(network_[layer], columns, transpose, layers[layer]);
       columns.resize(network_[layer].outputs);
       std::iota(columns.begin(), columns.end(), 0);
@@ -80,14 +97,16 @@ class PackedNetwork {
 
   // In bands of outputs, so that reads and writes both stay in cache.
   static void copy_layer(const Layer& layer, const std::vector<int>& columns, bool transpose,
-                         Strips<Real> strips) {
+                         const std::vector<Slab<Real>>& slabs) {
     constexpr int band = 16;
     for (int first = 0; first < layer.outputs; first += band) {
       const int end = std::min(first + band, layer.outputs);
+      const Slab<Real>* slab = slabs.data();
       for (int in = 0; in < layer.inputs; ++in) {
         const int column = columns[in];
+        if (!transpose && column >= slab->inputs.end) ++slab;
         for (int out = first; out < end; ++out) {
-          (transpose ? strips.at(out, column) : strips.at(column, out)) =
+          (transpose ? slab->at(out, column) : slab->at(column, out)) =
               layer.weights[static_cast<std::size_t>(out) * layer.inputs + in];
         }
       }
@@ -99,7 +118,7 @@ class PackedNetwork {
   std::once_flag forward_made_, transposed_made_;
   AlignedArray<Real> forward_memory_, transposed_memory_;
   Forward forward_;
-  std::vector<Strips<Real>> transposed_;
+  Weights transposed_;
 };
 
 }  // namespace ani::cpu::HWY_NAMESPACE

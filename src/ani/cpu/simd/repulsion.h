@@ -3,25 +3,26 @@
 
 #include "ani/cpu/simd/chunk_edges.h"
 #include "ani/cpu/simd/lane_sums.h"
+#include "ani/cpu/simd/pack_math.h"
 #include "ani/units.h"
 
 namespace ani::cpu::HWY_NAMESPACE {
 
-// Returns a centre's repulsion in hartree. Adds its slopes, in kcal/mol/A, to by_distance unless that is
-// null.
+// Returns a centre's repulsion in hartree, and adds to its edges' gradients.
 template <class Real>
-HWY_NOINLINE double repulsion(const Model& model, int element, const Edges<Real>& edges, Real* by_distance) {
+HWY_NOINLINE double repulsion(const Model& model, int element, const ChunkEdges<Real>& edges, int row) {
   using P = Pack<Real>;
   P energy(0);
-  for (const EdgeGroup& group : edges.groups) {
+  for (const EdgeGroup& group : edges.groups(row)) {
     const RepulsionPair pair = model.repulsion->pairs[element * model.element_count() + group.element];
     for (int edge = group.begin; edge < group.end; edge += lanes<Real>) {
       const Mask<Real> in_group = first_lanes<Real>(group.end - edge);
-      const P r = load(edges.r + edge);
+      const Vec3<P> d = load_vectors(edges.vectors() + edge);
+      const P r = sqrt(dot(d, d));
       const Sloped<P> term = half_repulsion(r, pair) * cutoff_function(r, model.repulsion->cutoff);
       energy += keep(in_group, term.value);
-      if (by_distance != nullptr)
-        add_to(by_distance + edge, keep(in_group, P(kcal_per_hartree) * term.slope));
+      add_vectors(keep(in_group, (P(kcal_per_hartree) * term.slope / r) * d),
+                  [&](int lane) ANI_LAMBDA { return edges.gradients() + edge + lane; });
     }
   }
   return sum(energy);

@@ -9,15 +9,18 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <deque>
 #include <limits>
 #include <mutex>
 #include <numeric>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <hwy/highway.h>
 
 #include "ani/cpu/kernels.h"
+#include "ani/cpu/power_fit.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -35,25 +35,22 @@ class SimdWorker : public Worker {
     chunk.virial = {};
     chunk.status = {};
     compute_features(step, chunk);
+    edges_.clear_gradients();
+    compute_repulsion(chunk);
     run_networks(step, chunk);
-    if (step.request.needs_gradients()) compute_forces(step, chunk, sums);
+    if (!step.request.needs_gradients()) return;
+    radial_.backward(edges_, by_features_.data);
+    angular_.backward(edges_, by_features_.data);
+    tally(step, edges_, chunk, sums);
   }
 
  private:
   void compute_features(const Step& step, Chunk& chunk) {
-    features_ = shape_as_matrix(features_memory_, chunk.size, layout_.size());
-    repulsions_.assign(chunk.size, 0);
-    edges_.clear();
+    edges_.find(step, chunk);
+    features_ = shape_as_matrix(features_memory_, chunk.size + 1, layout_.size());
     blocks_.clear();
-    angular_.clear();
-    for (int row = 0; row < chunk.size; ++row) {
-      if (row + 1 < chunk.size) NeighborFilter::prefetch(step.list, chunk.centres[row + 1]);
-      edges_.add(step, chunk.centres[row], chunk.status);
-      const Edges<Real> edges = edges_[row];
-      radial_.forward(edges, row, blocks_, features_[row]);
-      angular_.forward(edges, row, blocks_, features_[row]);
-      if (model_.repulsion) repulsions_[row] = repulsion<Real>(model_, chunk.element, edges, nullptr);
-    }
+    radial_.forward(edges_, blocks_, features_);
+    angular_.forward(edges_, blocks_, features_);
     rows_.resize(chunk.size);
     std::iota(rows_.begin(), rows_.end(), 0);
     blocks_.group(rows_, features_);
@@ -62,7 +59,7 @@ class SimdWorker : public Worker {
   // The members' feature gradients are summed, so that the features are differentiated only once.
   void run_networks(const Step& step, Chunk& chunk) {
     const Request& request = step.request;
-    by_features_ = shape_as_matrix(by_features_memory_, chunk.size, layout_.size());
+    by_features_ = shape_as_matrix(by_features_memory_, chunk.size + 1, layout_.size());
     energies_.resize(chunk.size);
     chunk.member_energies.assign(request.member_count, 0);
     for (int index = 0; index < request.member_count; ++index) {
@@ -84,16 +81,11 @@ class SimdWorker : public Worker {
     }
   }
 
-  void compute_forces(const Step& step, Chunk& chunk, SumsWriter& sums) {
-    for (int row = 0; row < chunk.size; ++row) {
-      if (row + 1 < chunk.size) edges_.prefetch(row + 1);
-      const Edges<Real> edges = edges_[row];
-      const EdgeSlopes<Real> slopes = forces_.slopes_for(edges);
-      radial_.backward(edges, by_features_[row], slopes);
-      angular_.backward(edges, row, by_features_[row], slopes);
-      if (model_.repulsion) repulsion(model_, chunk.element, edges, slopes.by_distance);
-      forces_.tally(step, chunk.centres[row], edges, slopes, chunk, sums);
-    }
+  void compute_repulsion(const Chunk& chunk) {
+    repulsions_.assign(chunk.size, 0);
+    if (!model_.repulsion) return;
+    for (int row = 0; row < chunk.size; ++row)
+      repulsions_[row] = repulsion(model_, chunk.element, edges_, row);
   }
 
   const Potential& potential_;
@@ -101,16 +93,15 @@ class SimdWorker : public Worker {
   PackedNetworks<Real>& packed_;
   PackedLayout<Real> layout_;
 
-  EdgeStage<Real> edges_;
+  ChunkEdges<Real> edges_;
   RadialStage<Real> radial_;
   AngularStage<Real> angular_;
   BlockRows<Real> blocks_;
   NetworkStage<Real> networks_;
-  ForceStage<Real> forces_;
 
   std::vector<int> rows_;                      // 0, 1, 2, ...
   std::vector<double> energies_, repulsions_;  // [row], hartree
-  Matrix<Real> features_, by_features_;        // [row][feature]; empty blocks are never touched
+  Matrix<Real> features_, by_features_;  // [row, and a spare one][feature]; empty blocks are never touched
   AlignedArray<Real> features_memory_, by_features_memory_;
 };
 
