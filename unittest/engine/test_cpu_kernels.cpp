@@ -80,6 +80,19 @@ TEST(CpuKernels, BlameOnlyTheCentresThatAreBad) {
   });
 }
 
+TEST(CpuKernels, SumForcesTooLargeForTheQuickWay) {
+  const std::shared_ptr<Model> model = random_model(ModelShape{1, 1});
+  const Structure pair{{{0, 0, 0}, {0.7, 0.8, 0}}, {0, 0}};
+  const Evaluation usual =
+      evaluate(*make_reference_engine(Potential(model)), make_system(pair, 5), Request{});
+  for (float& weight : model->members[0][0].back().weights)
+    weight *= static_cast<float>(2e6 / usual.forces[1]);
+  for_each_engine(model, pair, [](const auto& found, const auto& expected, auto precision) {
+    EXPECT_NEAR(expected.forces[1], 2e6, 1);
+    expect_agreement(found, expected, precision);
+  });
+}
+
 TEST(CpuKernels, TellElementsApartBeyondThirtyTwo) {
   Structure molecule = random_molecule(40, 33, 5);
   molecule.elements[10] = 0;

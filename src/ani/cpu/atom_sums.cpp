@@ -22,6 +22,7 @@ void SumsWriter::replace(int slot, int atom) {
   std::uint64_t* cached = cached_[slot];
   std::uint64_t* shared = shared_[evicted];
   for (int column = 0; column < shared_.width; ++column) {
+    if (cached[column] == 0) continue;
 #pragma omp atomic
     shared[column] += cached[column];
     cached[column] = 0;

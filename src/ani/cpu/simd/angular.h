@@ -102,13 +102,13 @@ class AngularStage {
   HWY_NOINLINE void add_products(int size) {
     constexpr int shifts = has_32_registers ? 4 : 2;
     const PackedLayout<Real> layout = layout_;
+    const Column<Real>*terms = sections_.values(), *gaussians = gaussians_.values();
     for (int section = 0; section < layout.sections; section += 4) {
       for (int shift = 0; shift < layout.shifts; shift += shifts) {
         Pack<Real, 4 * shifts> sums(0);
         for (int index = 0; index < size; ++index) {
-          sums +=
-              cycle<shifts>(sections_.values(section, index)) *
-              repeat<4>(each<Real, shifts>([&](int n) ANI_LAMBDA { return gaussians_[shift + n][index]; }));
+          sums += cycle<shifts>(across<4>(terms + section, index)) *
+                  repeat<4>(across<shifts>(gaussians + shift, index));
         }
         P* totals = &block_[layout.angular_column(shift, section)];
         store(load<4 * shifts>(totals) + sums, totals);
@@ -142,8 +142,8 @@ class AngularStage {
       const Sloped<Four> shifts = gaussians_.template weighted_sum<1>(
           triples.mean_r, index,
           [&](std::ptrdiff_t shift) ANI_LAMBDA { return load<4>(by_block + 4 * shift); });
-      const Four values = sections_.values(section, index);
-      put(slopes.by_cosine[index], inner(sections_.slopes(section, index), shifts.value));
+      const Four values = across<4>(sections_.values() + section, index);
+      put(slopes.by_cosine[index], inner(across<4>(sections_.slopes() + section, index), shifts.value));
       put(slopes.by_mean_r[index], inner(values, shifts.slope));
       put(slopes.by_weight[index], inner(values, shifts.value));
     }

@@ -16,4 +16,10 @@ static_assert(column_size % most_overlap == 0);
 template <class Real>
 using Column = Pack<Real>[column_size];
 
+// The same pack of N columns.
+template <int N, class Real>
+ANI_INLINE Pack<Real, N> across(const Column<Real>* columns, std::ptrdiff_t index) {
+  return each<Real, N>([&](int n) ANI_LAMBDA { return columns[n][index]; });
+}
+
 }  // namespace ani::cpu::HWY_NAMESPACE

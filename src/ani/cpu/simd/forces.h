@@ -10,22 +10,20 @@
 
 namespace ani::cpu::HWY_NAMESPACE {
 
-// Marks the centres that have a gradient which cannot be summed.
+// Adding this to a number below 2^19 leaves it, in whole fixed-point steps, in the lowest bits. Before
+// AVX-512 no instruction converts to 64-bit integers.
+inline constexpr double fixed_shifter = 0x1.8p52 / fixed_steps_per_unit;
+inline constexpr double largest_ordinary_gradient = fixed_shifter / 4;
+static_assert(largest_ordinary_gradient < largest_gradient);
+
+// True in any sane step. It bounds all the gradients together, which is quicker than one by one.
 template <class Real>
-HWY_NOINLINE void check_gradients(const ChunkEdges<Real>& edges, Chunk& chunk) {
-  const Quad<Real>* gradients = edges.gradients();
-  // If the squares of all the chunk's gradients together are summable, each is.
-  const Real* numbers = gradients->data();
+HWY_NOINLINE bool gradients_are_ordinary(const ChunkEdges<Real>& edges) {
+  const Real* numbers = edges.gradients()->data();
   Pack<Real, 4> squares(0);
   for (int edge = 0, count = edges.count(); edge < count; edge += lanes<Real>, numbers += 4 * lanes<Real>)
     squares += load<4>(numbers) * load<4>(numbers);
-  if (sum(squares[0] + squares[1] + squares[2] + squares[3]) < largest_gradient * largest_gradient) return;
-
-  for (int row = 0; row < edges.rows(); ++row) {
-    for (int edge = edges.of(row).begin; edge < edges.of(row).end; ++edge) {
-      if (!is_summable(gradients[edge].xyz())) chunk.status.mark_bad(chunk.centres[row]);
-    }
-  }
+  return std::sqrt(sum(squares[0] + squares[1] + squares[2] + squares[3])) < largest_ordinary_gradient;
 }
 
 template <class Real>
@@ -44,18 +42,7 @@ HWY_NOINLINE void add_virial(const ChunkEdges<Real>& edges, std::array<double, v
   }
 }
 
-// As to_fixed(), but rounded to the nearest step: before AVX-512 no instruction converts to 64-bit integers.
-// Adding 1.5 * 2^52 units to a number leaves it, in whole units, in the lowest bits.
-ANI_INLINE Quad<Fixed> nearest_fixed(const Quad<double>& value) {
-  using Bits = Quad<Fixed>::Raw;
-  constexpr double to_wholes = 0x1.8p52, to_steps = to_wholes / fixed_steps_per_unit;
-  const Quad<double>::Raw wholes = value.raw + to_wholes;
-  const Quad<double>::Raw steps = value.raw - (wholes - to_wholes) + to_steps;
-  return {(Bits)wholes * static_cast<Fixed>(fixed_steps_per_unit) + (Bits)steps -
-          __builtin_bit_cast(Fixed, to_steps)};
-}
-
-// As tally_forces(), with the centre's own force in a register until its last edge.
+// As tally_forces(), for ordinary gradients, with the centre's own force in a register until its last edge.
 template <class Real, class RowOf>
 HWY_NOINLINE void add_forces(const ChunkEdges<Real>& edges, const int* centres, RowOf row_of) {
   const int* neighbors = edges.neighbors();
@@ -63,26 +50,35 @@ HWY_NOINLINE void add_forces(const ChunkEdges<Real>& edges, const int* centres, 
   for (int row = 0; row < edges.rows(); ++row) {
     Quad<Fixed> own{};
     for (std::ptrdiff_t edge = edges.of(row).begin, end = edges.of(row).end; edge < end; ++edge) {
-      const Quad<Fixed> gradient = nearest_fixed(gradients[edge].template as<double>());
-      own.raw += gradient.raw;
-      quad_at(row_of(neighbors[edge])).raw -= gradient.raw;
+      const Quad<double> shifted{gradients[edge].template as<double>().raw + fixed_shifter};
+      const auto steps =
+          reinterpret_cast<Quad<Fixed>::Raw>(shifted.raw) - __builtin_bit_cast(Fixed, fixed_shifter);
+      own.raw += steps;
+      quad_at(row_of(neighbors[edge])).raw -= steps;
     }
     quad_at(row_of(centres[row])).raw += own.raw;
   }
 }
 
+// The rarer work: per-atom virials, and the forces and status of a chunk whose gradients are not ordinary.
 template <class Real>
-HWY_NOINLINE void add_atom_virials(const Step& step, const ChunkEdges<Real>& edges, const int* centres,
-                                   SumsWriter& sums) {
+HWY_NOINLINE void tally_edge_by_edge(const Step& step, const ChunkEdges<Real>& edges, bool with_forces,
+                                     Chunk& chunk, SumsWriter& sums) {
   const auto adder = [&sums](int offset) {
     return [&sums, offset](int atom, int c, Real value) { sums.row(atom)[offset + c] += to_fixed(value); };
   };
   for (int row = 0; row < edges.rows(); ++row) {
     for (int edge = edges.of(row).begin; edge < edges.of(row).end; ++edge) {
-      const int neighbor = edges.neighbors()[edge];
-      const EdgeVirial<Real> virial = edge_virial(edges.vectors()[edge].xyz(), edges.gradients()[edge].xyz());
+      const int centre = chunk.centres[row], neighbor = edges.neighbors()[edge];
+      const Vec3<Real> gradient = edges.gradients()[edge].xyz();
+      if (!is_summable(gradient)) {
+        chunk.status.mark_bad(centre);
+        continue;
+      }
+      const EdgeVirial<Real> virial = edge_virial(edges.vectors()[edge].xyz(), gradient);
+      if (with_forces) tally_forces(centre, neighbor, gradient, adder(0));
       if (step.request.atom_virials)
-        tally_atom_virials(centres[row], neighbor, virial, adder(step.sums.atom_virials));
+        tally_atom_virials(centre, neighbor, virial, adder(step.sums.atom_virials));
       if (step.request.centroid_virials)
         tally_centroid_virials(neighbor, virial, adder(step.sums.centroid_virials));
     }
@@ -92,11 +88,11 @@ HWY_NOINLINE void add_atom_virials(const Step& step, const ChunkEdges<Real>& edg
 template <class Real>
 void tally(const Step& step, const ChunkEdges<Real>& edges, Chunk& chunk, SumsWriter& sums) {
   const Request& request = step.request;
-  check_gradients(edges, chunk);
-  if (chunk.status.bad_atom) return;
+  const bool ordinary = gradients_are_ordinary(edges);
   if (request.virial) add_virial(edges, chunk.virial);
-  if (request.atom_virials || request.centroid_virials) add_atom_virials(step, edges, chunk.centres, sums);
-  if (!request.forces) return;
+  if (!ordinary || request.atom_virials || request.centroid_virials)
+    tally_edge_by_edge(step, edges, request.forces && !ordinary, chunk, sums);
+  if (!ordinary || !request.forces) return;
   if (sums.is_alone()) {
     add_forces(edges, chunk.centres, [rows = sums.shared()](int atom) ANI_LAMBDA { return rows[atom]; });
   } else {

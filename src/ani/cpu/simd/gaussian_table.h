@@ -42,7 +42,7 @@ class GaussianTable {
     table_.grow_to(count);
   }
 
-  ANI_INLINE const P* operator[](std::ptrdiff_t shift) const { return table_[shift]; }
+  ANI_INLINE const Column<Real>* values() const { return table_.data(); }  // [shift]
   ANI_INLINE P scale(int shift) const { return P(shifts_[shift].scale); }
 
   ANI_INLINE void fill(const P* r, int size) {

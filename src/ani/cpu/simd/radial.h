@@ -63,7 +63,7 @@ class RadialStage {
         Pack<Real, together> sums(0);
         for (int index = 0; index < size; ++index) {
           sums += repeat<together>(batch.fc.value[first + index]) *
-                  each<Real, together>([&](int n) ANI_LAMBDA { return gaussians_[shift + n][index]; });
+                  across<together>(gaussians_.values() + shift, index);
         }
         store(load<together>(totals + shift) + sums, totals + shift);
       }

@@ -29,13 +29,9 @@ class SectionTable {
     slopes_.grow_to(count);
   }
 
-  // Sections [first, first + 4) of one pack.
-  ANI_INLINE Pack<Real, 4> values(int first, std::ptrdiff_t index) const {
-    return across(&values_[first], index);
-  }
-  ANI_INLINE Pack<Real, 4> slopes(int first, std::ptrdiff_t index) const {
-    return across(&slopes_[first], index);
-  }
+  // [section]
+  ANI_INLINE const Column<Real>* values() const { return values_.data(); }
+  ANI_INLINE const Column<Real>* slopes() const { return slopes_.data(); }
 
   // The values, times a weight.
   HWY_NOINLINE void fill_weighted(const Angles& theta, const P* weights, int size) {
@@ -59,10 +55,6 @@ class SectionTable {
   // Packs and sections that go through the long chain of the power in step.
   static constexpr int overlap = 4, together = 2;
   using Wide = Pack<Real, overlap * together>;
-
-  ANI_INLINE static Pack<Real, 4> across(const Column<Real>* columns, std::ptrdiff_t index) {
-    return join(columns[0][index], columns[1][index], columns[2][index], columns[3][index]);
-  }
 
   ANI_INLINE static Wide power(const Wide& base, List<Real> root, Real zeta) {
     if (HWY_UNLIKELY(root.size == 0)) return section_power(base, Wide(zeta));
