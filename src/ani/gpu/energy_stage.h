@@ -8,13 +8,6 @@
 
 namespace ani::gpu {
 
-// The centre's half of the repulsion along one of its edges.
-template <class T>
-ANI_INLINE Sloped<T> edge_repulsion(const Featurizer<T>& model, int element, int neighbor_element, T r) {
-  return half_repulsion(r, model.repulsion[element * model.layout.elements + neighbor_element]) *
-         cutoff_function(r, model.repulsion_cutoff);
-}
-
 // A team per centre: completes its energy, in double and in kcal/mol.
 template <class T>
 struct EnergyStage {

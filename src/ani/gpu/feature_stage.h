@@ -1,19 +1,10 @@
 #pragma once
 
 #include "ani/gpu/chunk.h"
+#include "ani/gpu/pair_ring.h"
 #include "ani/terms.h"
 
 namespace ani::gpu {
-
-// The pairs among n edges, in rounds: round k pairs each edge with the one k + 1 places on, in a ring.
-// The first n (n - 1) / 2 of these are all the pairs, once each.
-ANI_INLINE int pair_count(int n) { return n * (n - 1) / 2; }
-ANI_INLINE int ring_after(int edge, int round, int n) {
-  return edge + round + 1 < n ? edge + round + 1 : edge + round + 1 - n;
-}
-ANI_INLINE int ring_before(int edge, int round, int n) {
-  return edge - round - 1 >= 0 ? edge - round - 1 : edge - round - 1 + n;
-}
 
 // A team per centre: writes its row of features, for the blocks of its tile.
 //

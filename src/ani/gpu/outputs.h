@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "ani/engine.h"
-#include "ani/gpu/force_stage.h"
+#include "ani/gpu/centre_tally.h"
 #include "ani/gpu/result_stages.h"
 #include "ani/gpu/transfers.h"
 

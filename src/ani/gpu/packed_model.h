@@ -39,6 +39,13 @@ struct Featurizer {
   const RepulsionPair* repulsion = nullptr;  // [element][element], or null
 };
 
+// The centre's half of the repulsion along one of its edges.
+template <class T>
+ANI_INLINE Sloped<T> edge_repulsion(const Featurizer<T>& model, int element, int neighbor_element, T r) {
+  return half_repulsion(r, model.repulsion[element * model.layout.elements + neighbor_element]) *
+         cutoff_function(r, model.repulsion_cutoff);
+}
+
 template <class T>
 struct PackedModel {
   // Throws ani::Error if the model has more than max_elements.

@@ -1,0 +1,71 @@
+// How the force stage adds one centre's edge gradients to the results.
+#pragma once
+
+#include "ani/gpu/chunk.h"
+#include "ani/tally.h"
+
+namespace ani::gpu {
+
+// Per-atom sums in fixed point, in kcal/mol and not scaled. Those not requested are null.
+struct AtomSums {
+  Matrix<Fixed> forces, virials, centroid_virials;
+};
+
+// Each thread has one. What goes to the centre waits in its registers, to spare atomic additions.
+template <class T>
+class CentreTally {
+ public:
+  ANI_INLINE CentreTally(const AtomSums& sums, int centre) : sums_(sums), centre_(centre) {}
+
+  template <class Team>
+  ANI_INLINE void add_edge(const Team& team, const Edge<T>& edge, const Vec3<T>& gradient) {
+    if (sums_.forces.data != nullptr) {
+      tally_forces(centre_, edge.neighbor, gradient, [&](int atom, int component, T value) {
+        if (atom == centre_) {
+          force_[component] += to_fixed(value);
+        } else {
+          team.atomic_add(&sums_.forces[atom][component], to_fixed(value));
+        }
+      });
+    }
+    const EdgeVirial<T> virial = edge_virial(edge.vector, gradient);
+    ANI_UNROLL
+    for (int c = 0; c < virial_size; ++c) virial_[c] += virial.component[c];
+
+    const auto add_to = [&team](Matrix<Fixed> array) {
+      return [&team, array](int atom, int c, T value) { team.atomic_add(&array[atom][c], to_fixed(value)); };
+    };
+    if (sums_.virials.data != nullptr)
+      tally_atom_virials(centre_, edge.neighbor, virial, add_to(sums_.virials));
+    if (sums_.centroid_virials.data != nullptr) {
+      tally_centroid_virials(edge.neighbor, virial, add_to(sums_.centroid_virials));
+    }
+  }
+
+  // The whole team must call this. The centre's virial goes to a column of `virials`, unless that is null.
+  template <class Team>
+  ANI_INLINE void finish(const Team& team, const Matrix<double>& virials, int column) const {
+    if (sums_.forces.data != nullptr) {
+      ANI_UNROLL
+      for (int c = 0; c < 3; ++c) {
+        const Fixed force = team.sum(force_[c]);
+        if (team.rank() == 0) team.atomic_add(&sums_.forces[centre_][c], force);
+      }
+    }
+    if (virials.data != nullptr) {
+      ANI_UNROLL
+      for (int c = 0; c < virial_size; ++c) {
+        const T virial = team.sum(virial_[c]);
+        if (team.rank() == 0) virials[c][column] = virial;
+      }
+    }
+  }
+
+ private:
+  const AtomSums& sums_;
+  int centre_;
+  Fixed force_[3] = {};
+  T virial_[virial_size] = {};
+};
+
+}  // namespace ani::gpu
