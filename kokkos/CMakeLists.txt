@@ -9,3 +9,6 @@ target_link_libraries(ani_kokkos PUBLIC ani_portable ani_styles)
 target_compile_definitions(ani_kokkos PRIVATE ANI_HAVE_CUDA=$<BOOL:${ANI_HAVE_CUDA}>)
 
 set_target_properties(ani_portable ani_kokkos PROPERTIES ANI_USES_KOKKOS ON)
+if(PKG_KOKKOS)  # in-tree, they get LAMMPS's launcher, not ours: Kokkos cannot divert a ccache command to nvcc
+  set_property(TARGET ani_portable ani_kokkos PROPERTY CXX_COMPILER_LAUNCHER $CACHE{CMAKE_CXX_COMPILER_LAUNCHER})
+endif()

@@ -37,6 +37,7 @@ class DeviceRows {
     Kokkos::deep_copy(HostRows<double>(host, atom_count), first_rows(atom_count));
   }
 
+  // A copy of a view in another precision.
   template <class Source>
   Strided<const double> converted(const Source& source, int atom_count) {
     view(atom_count);

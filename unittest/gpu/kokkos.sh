@@ -16,9 +16,11 @@ kokkos() {
         gtest "TorchANI's cases, engine $engine, $newton" "$build/unittest/lammps/test_lammps" --gtest_filter='*EngineCase*'
       for members in 1 8; do
         say "$model_name, whole ani/kk steps, engine $engine, $newton, ensemble $members:"
-        in_lammps $members "${copies[@]}" -var steps "$steps" -var keywords "engine $engine" "${package[@]}" |
-          grep -E '^(ERROR|ML-ANI engine|Performance|Pair|Neigh|Comm|Modify)\b'
+        # On every output step, KOKKOS copies all atom arrays to the host.
+        in_lammps $members "${copies[@]}" -var steps "$steps" -var output_every "$steps" \
+          -var keywords "engine $engine" "${package[@]}" | grep -E '^(ERROR|ML-ANI engine|Performance|Pair|Neigh|Comm|Modify)\b'
       done
     done
   done
+  record passed "ani/kk's benchmark"
 }
