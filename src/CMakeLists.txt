@@ -3,7 +3,7 @@
 # What every pair style shares, whatever its kind of model. It brings no engine with it.
 add_library(ani_front_end STATIC
   ani_atom_rows.cpp ani_diagnosis.cpp ani_element_map.cpp ani_masses.cpp ani_model_lookup.cpp ani_options.cpp
-  ani_ranks.cpp ani_restart.cpp pair_ani_base.cpp pair_ani_step.cpp
+  ani_ranks.cpp ani_restart.cpp pair_ani_base.cpp pair_ani_setup.cpp pair_ani_step.cpp
   plugin/installed_potentials.cpp)
 target_include_directories(ani_front_end PUBLIC ${ANI_ROOT}/src)
 target_link_libraries(ani_front_end PUBLIC lammps_host ani_engine PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})

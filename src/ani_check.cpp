@@ -5,10 +5,10 @@
 #include <optional>
 
 #include "ani_check_comparisons.h"
+#include "ani_queries.h"
 #include "comm.h"
 #include "domain.h"
 #include "error.h"
-#include "force.h"
 #include "pair_ani_base.h"
 
 using namespace ani::glue;
@@ -16,14 +16,9 @@ using namespace ani::glue;
 namespace LAMMPS_NS {
 namespace {
 
-// Alone, or the sub-styles of a hybrid.
 std::vector<PairANIBase*> ani_styles(Force& force) {
   std::vector<PairANIBase*> styles;
-  Pair* previous = nullptr;
-  for (int instance = 1; force.pair != nullptr; ++instance) {
-    Pair* pair = force.pair_match("^ani", 0, instance);
-    if (pair == nullptr || pair == previous) break;
-    previous = pair;
+  for (Pair* pair : styles_matching(force, "^ani")) {
     if (auto* style = dynamic_cast<PairANIBase*>(pair)) styles.push_back(style);
   }
   return styles;
@@ -64,10 +59,9 @@ void check_style(LAMMPS* lmp, PairANIBase& style, std::optional<double> toleranc
   on_all_ranks(lmp, [&] { comparisons = compare_engines(plan, sample); });
 
   std::string table = "ani/check of " + subject.model.name + " on engine " + subject.active.description() +
-                      (subject.precision == ani::Precision::float32 ? ", single" : ", double") +
-                      " precision, " + std::to_string(sample.centre_count) + " of " +
-                      std::to_string(sample.population) + " atoms\n" +
-                      table_row("check", "error", "allowed", "at atom", "result");
+                      ", " + precision_name(subject.precision) + " precision, " +
+                      std::to_string(sample.centre_count) + " of " + std::to_string(sample.population) +
+                      " atoms\n" + table_row("check", "error", "allowed", "at atom", "result");
   Words failures;
   for (Comparison& comparison : comparisons) {
     keep_worst_rank(lmp, comparison);

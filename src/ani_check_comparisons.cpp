@@ -15,8 +15,8 @@ namespace ani::glue {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr double difference_step =
-    2e-5;  // angstrom; CELU's kinks spoil a longer one, self energies a shorter
+// In angstrom. CELU's kinks spoil a longer step, and self energies a shorter one.
+constexpr double difference_step = 2e-5;
 
 // Some centres of the sample and the atoms that they depend on.
 class Patch {

@@ -1,13 +1,12 @@
 #include "ani_diagnosis.h"
 
 #include <cmath>
-#include <string_view>
 #include <vector>
 
 #include "ani/edges.h"
+#include "ani_queries.h"
 #include "atom.h"
 #include "atom_vec.h"
-#include "fix.h"
 #include "force.h"
 #include "modify.h"
 #include "molecule.h"
@@ -25,11 +24,7 @@ using LAMMPS_NS::PairHybrid;
 std::vector<std::vector<bool>> coulomb_type_pairs(LAMMPS_NS::Force& force, PairHybrid& hybrid, int types) {
   std::vector reached(types + 1, std::vector<bool>(types + 1, force.kspace != nullptr));
   for (const char* pattern : {"coul", "tip4p"}) {
-    LAMMPS_NS::Pair* previous = nullptr;
-    for (int instance = 1;; ++instance) {
-      LAMMPS_NS::Pair* style = force.pair_match(pattern, 0, instance);
-      if (style == nullptr || style == previous) break;
-      previous = style;
+    for (LAMMPS_NS::Pair* style : styles_matching(force, pattern)) {
       for (int i = 1; i <= types; ++i) {
         for (int j = 1; j <= types; ++j) {
           if (hybrid.check_ijtype(i, j, force.pair_match_ptr(style)) != 0) reached[i][j] = true;
@@ -182,16 +177,12 @@ std::string Diagnosis::loose_energy_tolerance(double energy, double kcal_in_unit
          " energy units. Use an energy tolerance of 0 and a force tolerance";
 }
 
-// These fixes try their moves on the step that they have asked for, and ask for a later one when done.
-bool is_monte_carlo_trial(const LAMMPS_NS::LAMMPS& lmp) {
-  if (lmp.update->whichflag != 1 || lmp.update->setupflag != 0) return false;
-  for (int index = 0; index < lmp.modify->nfix; ++index) {
-    const LAMMPS_NS::Fix& fix = *lmp.modify->fix[index];
-    if (fix.force_reneighbor == 0 || fix.next_reneighbor != lmp.update->ntimestep) continue;
-    const std::string_view style = fix.style;
-    if (style == "gcmc" || style == "widom" || style == "atom/swap" || style == "mol/swap") return true;
-  }
-  return false;
+std::string Diagnosis::differences_in_single_precision() const {
+  const bool has_fix = !modify->get_fix_by_style("^numdiff").empty();
+  if (!has_fix && modify->get_compute_by_style("^born/matrix").empty()) return "";
+  return std::string(has_fix ? "fix numdiff" : "compute born/matrix") +
+         " takes finite differences, which the rounding of single precision spoils. "
+         "Add 'precision double' to pair_style";
 }
 
 }  // namespace ani::glue

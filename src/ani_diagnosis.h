@@ -26,6 +26,7 @@ class Diagnosis : private LAMMPS_NS::Pointers {
   std::string coulomb_counted_twice(const Neighborhood& atoms, double cutoff) const;
   std::string collapsed(int first, int second) const;
   std::string loose_energy_tolerance(double energy, double kcal_in_units) const;
+  std::string differences_in_single_precision() const;
 
  private:
   std::string name_atom(int index) const;
@@ -35,8 +36,5 @@ class Diagnosis : private LAMMPS_NS::Pointers {
 
   const ElementMap& map_;
 };
-
-// Whether a Monte Carlo fix is trying a move. It reads only the energy, and its atoms may overlap.
-bool is_monte_carlo_trial(const LAMMPS_NS::LAMMPS& lmp);
 
 }  // namespace ani::glue

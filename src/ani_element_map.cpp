@@ -65,6 +65,11 @@ Words symbols_in_model_order(int type_count, const Words& elements) {
   return symbols;
 }
 
+std::string as_arguments(Words symbols) {
+  std::replace(symbols.begin(), symbols.end(), std::string(), std::string("NULL"));
+  return join(symbols);
+}
+
 std::vector<double> type_masses(const LAMMPS_NS::Atom& atom) {
   std::vector<double> masses(atom.ntypes);
   for (int type = 1; type <= atom.ntypes; ++type) {

@@ -42,6 +42,9 @@ Words choose_symbols(const LAMMPS_NS::Atom& atom, const Words& given, const Word
 // lammps-ani's rule: type k is the model's k-th element.
 Words symbols_in_model_order(int type_count, const Words& elements);
 
+// As pair_coeff takes them, with NULL for a surplus type.
+std::string as_arguments(Words symbols);
+
 // [type - 1], and 0 where none is set.
 std::vector<double> type_masses(const LAMMPS_NS::Atom& atom);
 

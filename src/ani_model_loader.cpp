@@ -68,6 +68,10 @@ void keep_active_members(Model& model, const AniOptions& options) {
 std::string find_ani_model(const std::string& name) {
   if (fs::path(name).extension() == ".pt") return find_conversion(name);
   if (const std::optional<std::string> path = find_model_file(name, native_suffix)) return *path;
+  if (find_model_file(name, ".info")) {
+    throw Error("'" + name + "' is a NeuroChem ensemble, which is named by its .info file. Write " +
+                as_argument(name + ".info"));
+  }
   throw Error(model_not_found(name, native_suffix) + download_hint(name));
 }
 

@@ -35,6 +35,10 @@ Keyword choice_keyword(const std::string& name, T& target, std::vector<std::pair
 
 std::optional<int> to_integer(const std::string& word);
 
+inline std::string precision_name(Precision precision) {
+  return precision == Precision::float32 ? "single" : "double";
+}
+
 // A model that the pair_style line itself names, as lammps-ani's does.
 struct ModelOnLine {
   std::string name;

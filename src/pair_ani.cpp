@@ -78,11 +78,10 @@ void PairANI::report_model() {
 }
 
 void PairANI::report_legacy_line() {
-  Words symbols = element_map().symbols();
-  std::replace(symbols.begin(), symbols.end(), std::string(), std::string("NULL"));
   log("  With lammps-ani's line, type k is the model's k-th element. The equivalent lines are:\n    "
       "pair_style ani " +
-      join(keywords_) + "\n    " + pair_coeff_start(model_choice().path) + " " + join(symbols));
+      join(keywords_) + "\n    " + pair_coeff_start(model_choice().path) + " " +
+      as_arguments(element_map().symbols()));
   warn_once("cutoff", [&]() -> std::string {
     const double given = options_.common.model->cutoff;
     if (std::abs(given - model_facts().cutoff) < 1e-6) return "";

@@ -1,21 +1,16 @@
+// PairANIBase's commands and restart files, and the loading of the model that they choose.
+
 #include "pair_ani_base.h"
 
-#include <algorithm>
 #include <filesystem>
 #include <utility>
 
-#include "ani/units.h"
-#include "ani_diagnosis.h"
-#include "ani_masses.h"
 #include "atom.h"
 #include "citeme.h"
 #include "comm.h"
 #include "error.h"
 #include "force.h"
 #include "memory.h"
-#include "neighbor.h"
-#include "universe.h"
-#include "update.h"
 
 using namespace ani::glue;
 
@@ -150,11 +145,9 @@ void PairANIBase::load_chosen_model(const ModelChoice& choice) {
       if (missing.empty()) missing = failure.what();
     }
   }
-  Words symbols = choice.symbols;
-  std::replace(symbols.begin(), symbols.end(), std::string(), std::string("NULL"));
   throw ani::Error((changed.empty() ? missing : changed) + "\nThis run used " + choice.path +
                    ", with checksum " + choice.checksum + ". To go on, name a model with:\n  " +
-                   pair_coeff_start("MODEL") + " " + join(symbols) + "\n");
+                   pair_coeff_start("MODEL") + " " + as_arguments(choice.symbols) + "\n");
 }
 
 // Returns why the model cannot be loaded, if so. That is no error yet, since a pair_coeff may follow.
@@ -205,95 +198,6 @@ void PairANIBase::apply_record(FILE* file, bool is_substyle) {
     scale_ = record.scale;
     if (record.model) choice_ = record.model;
   });
-}
-
-// Set-up
-
-void PairANIBase::init_style() {
-  // write_data and write_restart come here too, and need no model.
-  if (update->whichflag != 0) stop_on_error([&] { require_model(); });
-  if (model_loaded_) announce_model();
-  checked_atoms_and_bonds_ = {};  // dynamical_matrix computes without calling setup()
-  request_list();
-}
-
-void PairANIBase::request_list() { neighbor->add_request(this, NeighConst::REQ_FULL); }
-
-double PairANIBase::init_one(int, int) { return choice_ ? choice_->cutoff : 0; }
-
-// Only now are the list and neighbor->special_flag current.
-void PairANIBase::setup() {
-  engine();
-  check_atoms();
-  const Diagnosis diagnosis(lmp, map_);
-  warn_once("masses",
-            [&] { return contradicting_masses(type_masses(*atom), map_.symbols(), facts_.elements); });
-  warn_once("cut bond", [&] { return diagnosis.bond_to_null_type(); });
-  if (force->pair == this) return warn_once("no style", [&] { return diagnosis.null_type_without_style(); });
-  warn_once("type pair", [&] { return diagnosis.type_pair_taken_away(force->pair_match_ptr(this)); });
-  if (atom->q_flag == 0) return;
-  warn_once("coulomb", [&] { return diagnosis.coulomb_counted_twice(host_neighborhood(), facts_.cutoff); });
-}
-
-ani::Precision PairANIBase::precision() const {
-  const bool minimizing = update->whichflag == 2;
-  return common_.precision.value_or(minimizing ? ani::Precision::float64 : ani::Precision::float32);
-}
-
-double PairANIBase::kcal_in_units() const {
-  const std::string_view units = update->unit_style;
-  if (units == "real") return 1;
-  if (units == "metal") return ani::ev_per_hartree / ani::kcal_per_hartree;
-  throw ani::Error("'units " + std::string(units) + "' is not supported. Use 'units real' or 'units metal'");
-}
-
-ani::Engine& PairANIBase::engine() {
-  if (std::exchange(engine_threads_, comm->nthreads) != comm->nthreads) engines_ = {};
-  std::unique_ptr<ani::Engine>& kept = engines_[static_cast<int>(precision())];
-  if (kept) return *kept;
-
-  const ani::EngineOptions options{ani::EngineKind::tuned, common_.device, precision(), comm->nthreads,
-                                   rank_on_node(lmp)};
-  ani::EngineChoice made;
-  stop_on_error([&] {
-    require_model();
-    on_all_ranks(lmp, [&] { made = create_engine(options); });
-  });
-  report_engine(made, options);
-  kept = std::move(made.engine);
-  return *kept;
-}
-
-// Ranks may differ in their GPU, or in having one.
-void PairANIBase::report_engine(const ani::EngineChoice& made, const ani::EngineOptions& options) {
-  const Words engines = gather_texts(lmp, made.engine->description());
-  const Words notes = gather_texts(lmp, made.note);
-  std::string text = "ML-ANI engine " + engines[0] + ", precision " +
-                     (options.precision == ani::Precision::float32 ? "single" : "double");
-  if (universe->nworlds > 1) text += ", rank " + std::to_string(options.rank_on_node) + " on its node";
-  if (!notes[0].empty()) text += "\n  " + notes[0];
-  std::set<std::string> listed{engines[0]};
-  for (std::size_t rank = 1; rank < engines.size(); ++rank) {
-    if (!listed.insert(engines[rank]).second) continue;
-    const auto others = std::count(engines.begin(), engines.end(), engines[rank]) - 1;
-    text += "\n  rank " + std::to_string(rank) +
-            (others > 0 ? " and " + std::to_string(others) + " more" : "") + ": " + engines[rank];
-  }
-  log(text);
-
-  const bool some_have_a_gpu = std::count(notes.begin(), notes.end(), "") > 0;
-  warn_once("mixed devices", [&]() -> std::string {
-    if (!some_have_a_gpu || made.note.empty()) return "";
-    return "rank " + std::to_string(comm->me) + " will hold back the ranks that have a GPU: it runs " +
-           made.note + ". Give every rank a GPU, or start fewer ranks";
-  });
-}
-
-CheckSubject PairANIBase::check_subject() {
-  CheckSubject subject{facts_, map_, precision(), engine(), nullptr};
-  stop_on_error([&] { on_all_ranks(lmp, [&] { subject.reference = create_reference_engine(); }); });
-  sync_host();
-  return subject;
 }
 
 // Messages

@@ -1,5 +1,5 @@
 // What every ML-ANI pair style shares: it chooses a model, drives an engine and adds the results to LAMMPS.
-// pair_ani_base.cpp has the commands and the set-up, and pair_ani_step.cpp the timestep.
+// pair_ani_base.cpp has the commands, pair_ani_setup.cpp the set-up, and pair_ani_step.cpp the timestep.
 #pragma once
 
 #include <array>
@@ -110,7 +110,7 @@ class PairANIBase : public Pair {
   // Stops the run if the engine fails or finds a bad atom.
   void run_engine(const ani::Neighborhood& atoms, const ani::Request& request, ani::Results& results);
   // The engine for the present precision. Every rank must make the first call.
-  ani::Engine& engine();
+  ani::Engine& engine() { return engine_in(precision()); }
 
   // Every rank must call these. An action that throws ani::Error must do so on all ranks.
   void stop_on_error(const std::function<void()>& action);
@@ -136,11 +136,13 @@ class PairANIBase : public Pair {
   void unload_model();
   void announce_model();
   void set_type_pairs();
+  std::string message(const std::string& text) const { return "Pair style " + style_name_ + ": " + text; }
 
+  ani::Engine& engine_in(ani::Precision precision);
   void report_engine(const ani::EngineChoice& made, const ani::EngineOptions& options);
+  bool in_phonon_command() const;
   ani::Precision precision() const;
   double kcal_in_units() const;
-  std::string message(const std::string& text) const { return "Pair style " + style_name_ + ": " + text; }
 
   void begin_step();
   void check_atoms();
@@ -161,6 +163,7 @@ class PairANIBase : public Pair {
 
   std::array<std::unique_ptr<ani::Engine>, 2> engines_;  // [precision]
   int engine_threads_ = 0;
+  bool initialised_outside_a_run_ = false;
 
   ani::glue::AtomRows atom_virials_{6}, centroid_virials_{9};
   ani::glue::AtomRows* rows_in_transit_ = nullptr;
@@ -168,7 +171,7 @@ class PairANIBase : public Pair {
   std::int64_t list_rebuilds_ = 0;
   bigint builds_seen_ = -1;
   std::array<bigint, 2> checked_atoms_and_bonds_{};
-  bool is_trial_ = false;
+  bool is_trial_ = false;  // of a Monte Carlo move
   std::set<std::string> warned_;
   std::string collapse_;  // the first that this rank saw
 };

@@ -4,6 +4,7 @@
 
 #include "ani_compat.h"
 #include "ani_diagnosis.h"
+#include "ani_queries.h"
 #include "comm.h"
 #include "error.h"
 #include "force.h"
@@ -31,17 +32,17 @@ void PairANIBase::compute(int eflag, int vflag) {
 }
 
 void PairANIBase::begin_step() {
+  if (update->setupflag != 0 && in_phonon_command()) setup();  // which those commands leave out
   engine();
   is_trial_ = vflag_either == 0 && is_monte_carlo_trial(*lmp);
   // Neither counter is enough alone: every set-up zeroes ncalls, and a build may pass without a call here.
   const bool counted_build = std::exchange(builds_seen_, neighbor->ncalls) != neighbor->ncalls;
   if (counted_build || neighbor->ago == 0) ++list_rebuilds_;
 
-  const bool atoms_changed = checked_atoms_and_bonds_ != std::array{atom->natoms, atom->nbonds};
-  if (map_.has_surplus_types() ? atoms_changed || is_trial_
-                               : atoms_changed && atom->molecular != Atom::ATOMIC) {
-    check_atoms();
-  }
+  const bool counts_changed = checked_atoms_and_bonds_ != std::array{atom->natoms, atom->nbonds};
+  const bool may_have_surplus_atoms = map_.has_surplus_types() && (counts_changed || is_trial_);
+  const bool may_have_new_bonds = atom->molecular != Atom::ATOMIC && counts_changed;
+  if (may_have_surplus_atoms || may_have_new_bonds) check_atoms();
 }
 
 void PairANIBase::check_atoms() {

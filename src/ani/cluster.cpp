@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <cstddef>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 #include "ani/edges.h"
@@ -18,26 +20,41 @@ std::int64_t next_serial() {
   return --serial;
 }
 
-}  // namespace
-
-Cluster::Cluster(const std::vector<Vec3<double>>& positions, std::vector<int> types,
-                 std::vector<int> element_of_type, int owned, double list_cutoff)
-    : types_(std::move(types)), element_of_type_(std::move(element_of_type)), serial_(next_serial()) {
-  for (const Vec3<double>& x : positions) positions_.insert(positions_.end(), {x.x, x.y, x.z});
-  std::vector<std::vector<int>> rows(owned);
-  counts_.resize(positions.size());
+Cluster::Rows search_all_pairs(const std::vector<Vec3<double>>& positions, int owned, double list_cutoff) {
+  Cluster::Rows rows(owned);
   for (int centre = 0; centre < owned; ++centre) {
     for (int atom = 0; atom < static_cast<int>(positions.size()); ++atom) {
       const Vec3<double> d = positions[atom] - positions[centre];
       if (atom != centre && within(dot(d, d), list_cutoff)) rows[centre].push_back(atom);
     }
-    centres_.push_back(centre);
+  }
+  return rows;
+}
+
+}  // namespace
+
+Cluster::Cluster(const std::vector<Vec3<double>>& positions, std::vector<int> types,
+                 std::vector<int> element_of_type, int owned, double list_cutoff)
+    : Cluster(positions, std::move(types), std::move(element_of_type),
+              search_all_pairs(positions, owned, list_cutoff)) {}
+
+Cluster::Cluster(const std::vector<Vec3<double>>& positions, std::vector<int> types,
+                 std::vector<int> element_of_type, const Rows& rows)
+    : types_(std::move(types)),
+      element_of_type_(std::move(element_of_type)),
+      centres_(rows.size()),
+      counts_(positions.size()),
+      serial_(next_serial()) {
+  for (const Vec3<double>& x : positions) positions_.insert(positions_.end(), {x.x, x.y, x.z});
+  std::iota(centres_.begin(), centres_.end(), 0);
+  for (const int centre : centres_) {
     counts_[centre] = static_cast<int>(rows[centre].size());
     slots_ = std::max(slots_, counts_[centre]);
   }
-  for (std::vector<int>& row : rows) {
-    row.resize(slots_);
-    table_.insert(table_.end(), row.begin(), row.end());
+  table_.resize(rows.size() * slots_);
+  const Strided<int> table{table_.data(), slots_};
+  for (const int centre : centres_) {
+    for (int slot = 0; slot < counts_[centre]; ++slot) table(centre, slot) = rows[centre][slot];
   }
 }
 
@@ -84,6 +101,12 @@ Request request_everything(int first_member, int member_count) {
   request.first_member = first_member;
   request.member_count = member_count;
   return request;
+}
+
+double largest(const std::vector<double>& values) {
+  double size = 0;
+  for (const double value : values) size = std::max(size, std::abs(value));
+  return size;
 }
 
 }  // namespace ani

@@ -1,4 +1,4 @@
-// Small systems held on the host, for checks and tests that have no LAMMPS to build their lists.
+// Systems held on the host, for checks and tests that have no LAMMPS to build their lists.
 #pragma once
 
 #include <array>
@@ -13,9 +13,14 @@ namespace ani {
 // Atoms with a full neighbor list. The first `owned` are centres; the rest are ghosts.
 class Cluster {
  public:
-  // Each atom's type is its index in `element_of_type`. The list reaches `list_cutoff`.
+  using Rows = std::vector<std::vector<int>>;  // [owned atom][slot]
+
+  // Each atom's type is its index in `element_of_type`. All pairs are searched, out to `list_cutoff`.
   Cluster(const std::vector<Vec3<double>>& positions, std::vector<int> types,
           std::vector<int> element_of_type, int owned, double list_cutoff);
+  // With a ready list.
+  Cluster(const std::vector<Vec3<double>>& positions, std::vector<int> types,
+          std::vector<int> element_of_type, const Rows& rows);
 
   // Borrows from this cluster.
   Neighborhood neighborhood() const;
@@ -39,5 +44,8 @@ struct Evaluation {
 Evaluation evaluate(Engine& engine, const Neighborhood& atoms, const Request& request);
 
 Request request_everything(int first_member, int member_count);
+
+// The largest magnitude, by which tolerances are scaled. It passes over NaN.
+double largest(const std::vector<double>& values);
 
 }  // namespace ani

@@ -20,9 +20,8 @@ struct EngineOptions {
   Device device = Device::automatic;
   Precision precision = Precision::float32;
   int threads = 1;
-  int rank_on_node = 0;  // ranks take the visible GPUs in turn
-  std::optional<int> gpu =
-      {};  // or this one, by CUDA's numbering, for a caller whose atoms are on it already
+  int rank_on_node = 0;         // ranks take the visible GPUs in turn
+  std::optional<int> gpu = {};  // or this one, by CUDA's numbering, if the atoms are on it already
 };
 
 struct EngineChoice {

@@ -30,13 +30,6 @@ Cluster probe_cluster(const Model& model) {
   return {positions, types, element_of_type, owned, model.cutoff() + 1};
 }
 
-template <class Values>
-double largest(const Values& values) {
-  double size = 0;
-  for (const double value : values) size = std::max(size, std::abs(value));
-  return size;
-}
-
 }  // namespace
 
 void check_against_reference(Engine& engine, const Potential& potential, Precision precision) {
@@ -54,7 +47,8 @@ void check_against_reference(Engine& engine, const Potential& potential, Precisi
 
   // Far above rounding, and far below what a wrong kernel gives. Energies are mostly exact self energy,
   // so their rounding follows the size of the forces too.
-  const double size = 10 + std::max(largest(expected.forces), largest(expected.virial));
+  const double size =
+      10 + std::max(largest(expected.forces), largest({expected.virial.begin(), expected.virial.end()}));
   const double tolerance = size * (precision == Precision::float32 ? 5e-4 : 1e-8);
   const auto compare = [&](const char* name, const auto& values, const auto& reference_values) {
     for (std::size_t index = 0; index < reference_values.size(); ++index) {

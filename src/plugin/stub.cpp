@@ -75,8 +75,9 @@ std::string differences(void* lammps) {
 
 // Not an error: LAMMPS_PLUGIN_PATH also reaches runs that have no use for this plugin.
 void warn(void* lammps, const std::string& message) {
-  constexpr int kWarning = 0;
-  if (lammps_extract_setting(lammps, "world_rank") == 0) lammps_error(lammps, kWarning, message.c_str());
+  constexpr int only_a_warning = 0;
+  if (lammps_extract_setting(lammps, "world_rank") == 0)
+    lammps_error(lammps, only_a_warning, message.c_str());
 }
 
 }  // namespace

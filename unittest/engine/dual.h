@@ -1,5 +1,4 @@
-// Forward-mode dual numbers: a derivative by the chain rule alone, to hold the terms' analytic slopes
-// against.
+// Forward-mode dual numbers: derivatives by the chain rule alone, which check the terms' analytic slopes.
 #pragma once
 
 #include <cmath>

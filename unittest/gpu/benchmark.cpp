@@ -84,9 +84,10 @@ void print_kernel(const std::string& name, double seconds, int atoms,
 void benchmark(const std::vector<std::string>& arguments) {
   const Potential potential(std::make_shared<Model>(read_model(arguments[0])));
   const Model& model = potential.model();
-  const PeriodicList list(read_data_file(arguments[1], model, {arguments.begin() + 6, arguments.end()}),
-                          {std::stoi(arguments[2]), std::stoi(arguments[3]), std::stoi(arguments[4])},
-                          model.element_count(), model.cutoff() + skin);
+  const Cluster list =
+      periodic_list(read_data_file(arguments[1], model, {arguments.begin() + 6, arguments.end()}),
+                    {std::stoi(arguments[2]), std::stoi(arguments[3]), std::stoi(arguments[4])},
+                    model.element_count(), model.cutoff() + skin);
   const int atoms = list.neighborhood().owned_count;
   DeviceSystem system(list.neighborhood(), Layout::row_major);
   Request request;

@@ -54,45 +54,31 @@ std::vector<Atom> replicate(const Structure& cell, const Triple& copies, double 
 
 }  // namespace
 
-PeriodicList::PeriodicList(const Structure& cell, const Triple& copies, int elements, double list_cutoff)
-    : element_of_type_(elements) {
-  std::iota(element_of_type_.begin(), element_of_type_.end(), 0);
+Cluster periodic_list(const Structure& cell, const Triple& copies, int elements, double list_cutoff) {
   const std::vector<Atom> atoms = replicate(cell, copies, list_cutoff);
   std::map<Triple, std::vector<int>> bins;
+  std::vector<Vec3<double>> positions;
+  std::vector<int> types;
   for (const Atom& atom : atoms) {
-    const int index = static_cast<int>(types_.size());
-    bins[atom.bin].push_back(index);
-    if (!atom.is_ghost) centres_.push_back(index);
-    positions_.insert(positions_.end(), {atom.position.x, atom.position.y, atom.position.z});
-    types_.push_back(atom.element);
+    bins[atom.bin].push_back(static_cast<int>(types.size()));
+    positions.push_back(atom.position);
+    types.push_back(atom.element);
   }
 
-  rows_.resize(centres_.size());
-  for (const int centre : centres_) {
+  Cluster::Rows rows(
+      std::count_if(atoms.begin(), atoms.end(), [](const Atom& atom) { return !atom.is_ghost; }));
+  for (int centre = 0; centre < static_cast<int>(rows.size()); ++centre) {
     const auto [x, y, z] = atoms[centre].bin;
     for_each_triple({x - 1, y - 1, z - 1}, {x + 1, y + 1, z + 1}, [&](const Triple& bin) {
       for (const int other : bins[bin]) {
-        const Vec3<double> d = atoms[other].position - atoms[centre].position;
-        if (other != centre && dot(d, d) < list_cutoff * list_cutoff) rows_[centre].push_back(other);
+        const Vec3<double> d = positions[other] - positions[centre];
+        if (other != centre && dot(d, d) < list_cutoff * list_cutoff) rows[centre].push_back(other);
       }
     });
-    counts_.push_back(static_cast<int>(rows_[centre].size()));
-    row_starts_.push_back(rows_[centre].data());
   }
-}
-
-Neighborhood PeriodicList::neighborhood() const {
-  Neighborhood atoms;
-  atoms.atom_count = static_cast<int>(types_.size());
-  atoms.owned_count = atoms.centre_count = static_cast<int>(centres_.size());
-  atoms.positions = {positions_.data(), 3};
-  atoms.types = types_.data();
-  atoms.type_count = static_cast<int>(element_of_type_.size());
-  atoms.element_of_type = element_of_type_.data();
-  atoms.centres = centres_.data();
-  atoms.list.counts = counts_.data();
-  atoms.list.rows = row_starts_.data();
-  return atoms;
+  std::vector<int> element_of_type(elements);
+  std::iota(element_of_type.begin(), element_of_type.end(), 0);
+  return {positions, types, element_of_type, rows};
 }
 
 }  // namespace ani::test

@@ -4,7 +4,6 @@ ani_add_test(test_io
 
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")  # as ./fuzz configures it
   add_executable(fuzz_readers fuzz_readers.cpp scratch.cpp)
-  target_include_directories(fuzz_readers PRIVATE ${ANI_ROOT}/unittest)
   target_compile_definitions(fuzz_readers PRIVATE ANI_SOURCE_DIR="${ANI_ROOT}")
-  target_link_libraries(fuzz_readers PRIVATE ani_io BZip2::BZip2 -fsanitize=fuzzer)
+  target_link_libraries(fuzz_readers PRIVATE ani_io ani_test_structures BZip2::BZip2 -fsanitize=fuzzer)
 endif()

@@ -2,32 +2,14 @@
 
 #include <bzlib.h>
 
-#include <cstdlib>
-#include <fstream>
-#include <iterator>
 #include <stdexcept>
 
 namespace ani::test {
 
-namespace fs = std::filesystem;
-
-std::string read_file(const fs::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) throw std::runtime_error("cannot read " + path.string());
-  return {std::istreambuf_iterator<char>(file), {}};
-}
-
-void write_file(const fs::path& path, const std::string& bytes) {
-  std::ofstream(path, std::ios::binary) << bytes;
-}
-
-std::string replaced(std::string text, const std::string& old, const std::string& replacement) {
+std::string replaced(const std::string& text, const std::string& old, const std::string& replacement) {
   if (old.empty()) return replacement + text;
-  std::size_t at = text.find(old);
-  if (at == std::string::npos) throw std::runtime_error("the sample has no " + old);
-  for (; at != std::string::npos; at = text.find(old, at + replacement.size()))
-    text.replace(at, old.size(), replacement);
-  return text;
+  if (text.find(old) == std::string::npos) throw std::runtime_error("the sample has no " + old);
+  return replace_all(text, old, replacement);
 }
 
 std::string pack_network(std::string text) {
@@ -45,16 +27,8 @@ std::string unpack_network(std::string bytes) {
   return text;
 }
 
-Scratch::Scratch() {
-  std::string pattern = (fs::temp_directory_path() / "ani models XXXXXX").string();
-  if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make " + pattern);
-  folder_ = pattern;
-  fs::copy(samples, folder_, fs::copy_options::recursive);
-}
-
-Scratch::~Scratch() {
-  std::error_code ignored;
-  fs::remove_all(folder_, ignored);
+Scratch::Scratch() : TemporaryFolder("ani models ") {
+  std::filesystem::copy(samples, path(), std::filesystem::copy_options::recursive);
 }
 
 }  // namespace ani::test

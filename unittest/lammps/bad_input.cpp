@@ -1,5 +1,4 @@
-// Each mistake gets one error with its cause and its fix; and the ways in which a model and its elements are
-// found.
+// Each mistake gets one error with its cause and its fix.
 
 #include "lammps/lammps_test.h"
 
@@ -54,6 +53,9 @@ const Mistake mistakes[] = {
      style + "pair_coeff * * ANI-1ccx O H O H",
      {"ml-ani download ani1ccx"}},
     {"FolderForAModel", style + "shell mkdir trained\npair_coeff * * trained O H O H", {"is a folder"}},
+    {"NeuroChemWithoutItsSuffix",
+     style + "pair_coeff * * \"@root/unittest/io/samples/tiny\" O H O H",
+     {"is a NeuroChem ensemble", "samples/tiny.info"}},
     {"TruncatedModel", style + "pair_coeff * * truncated O H O H", {"truncated.safetensors", "is truncated"}},
     {"InconsistentModel", style + "pair_coeff * * altered O H O H", {"altered.safetensors", "checksum"}},
     {"DataFileForAModel", style + "pair_coeff * * waters.data O H O H", {"waters.data"}},
@@ -103,38 +105,6 @@ run 10
 )",
                        {2}),
               AllOf(HasSubstr("atom 2 (H)"), HasSubstr("on step 3")));
-}
-
-using Lookup = LammpsTest;
-
-TEST_F(Lookup, FoldersAreSearchedInOrder) {
-  const auto found = [&] {
-    const std::string output =
-        run(style + "pair_coeff * * ani1x O H O H\n", {1, "LAMMPS_POTENTIALS=none:shelf"});
-    return output.substr(output.find("ML-ANI model"));
-  };
-  EXPECT_THAT(found(), HasSubstr("model ANI-1x, checksum 860130fe"));
-  for (const char* file :
-       {"data/ml-ani/ani1x.safetensors", "shelf/ani1x.safetensors", "ani1x.safetensors", "ani1x"}) {
-    write(file, read("tiny.safetensors"));
-    EXPECT_THAT(found(), HasSubstr(path(file) + "\n"));
-  }
-}
-
-TEST_F(Lookup, TypeLabelsGiveTheElements) {
-  run(style + "pair_coeff * * tiny O H N C\n" + record("named") +
-      "labelmap atom 1 O 2 H 3 N 4 C\n"
-      "pair_coeff * * smooth H H H H\npair_coeff * * tiny\n" +
-      record("labelled"));
-  EXPECT_TRUE(same(state("labelled"), state("named")));
-}
-
-TEST_F(Lookup, TheLogStatesWhatRuns) {
-  run(one_water + "pair_style @ani ensemble 2\npair_coeff * * ani1x O H\nrun 0\n");
-  EXPECT_THAT(read("log.lammps"),
-              AllOf(HasSubstr("model ANI-1x, checksum 860130fe"), HasSubstr("members 1 to 2 of 8"),
-                    HasSubstr("types 1=O 2=H"), HasSubstr("ML-ANI engine "), HasSubstr("precision single"),
-                    HasSubstr("@Article{Smith2018")));
 }
 
 }  // namespace

@@ -30,8 +30,8 @@ class LammpsAni : public LammpsTest {
   void write_export(const std::string& name, const std::string& native) const {
     write(name + ".pt", "123456789");
     const std::string opening = "\"__metadata__\":{";
-    const std::string entry =
-        R"("source_checksum":"cbf43926",   )";  // CRC-32's check value, padded to 32 bytes
+    // CRC-32's check value, padded to 32 bytes.
+    const std::string entry = R"("source_checksum":"cbf43926",   )";
     std::string bytes = native;
     bytes.insert(bytes.find(opening) + opening.size(), entry);
     std::uint64_t header_size = 0;

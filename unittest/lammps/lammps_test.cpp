@@ -5,7 +5,6 @@
 #include <cmath>
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
 #include <sstream>
 #include <stdexcept>
 
@@ -16,18 +15,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr double atm_per_kcal = 68568.415;  // LAMMPS's, in real units and per cubic angstrom
-
 std::string setting(const char* name, const std::string& fallback) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : fallback;
-}
-
-std::string replaced(std::string text, const std::string& mark, const std::string& value) {
-  for (auto at = text.find(mark); at != std::string::npos; at = text.find(mark, at + value.size())) {
-    text.replace(at, mark.size(), value);
-  }
-  return text;
 }
 
 std::string waters_data(bool bonded) {
@@ -53,8 +43,8 @@ std::string waters_data(bool bonded) {
   }
   return std::string("Eight waters\n\n24 atoms\n4 atom types\n") +
          (bonded ? "16 bonds\n1 bond types\n" : "") +
-         "0 6.6 xlo xhi\n0 6.6 ylo yhi\n0 6.6 zlo zhi\n\nMasses\n\n1 15.999\n2 1.008\n3 15.999\n4 "
-         "1.008\n\nAtoms\n\n" +
+         "0 6.6 xlo xhi\n0 6.6 ylo yhi\n0 6.6 zlo zhi\n\n"
+         "Masses\n\n1 15.999\n2 1.008\n3 15.999\n4 1.008\n\nAtoms\n\n" +
          atoms.str() + (bonded ? "\nBonds\n\n" + bonds.str() : "");
 }
 
@@ -101,16 +91,16 @@ std::string print(const std::string& file, const std::vector<std::string>& formu
 
 std::string record(const std::string& name, const std::string& command) {
   std::vector<std::string> totals{"pe"};
-  for (int c = 1; c <= 6; ++c) totals.push_back("c_recorded[" + std::to_string(c) + "]*vol/68568.415");
+  for (int c = 1; c <= 6; ++c)
+    totals.push_back("c_recorded[" + std::to_string(c) + "]*vol/" + std::to_string(atm_per_kcal));
   return "compute recorded all pressure NULL virial\nthermo_style custom step pe c_recorded[*]\n" + command +
          "\n" + print(name + ".totals", totals) + "write_dump all custom " + name +
          ".dump x y z fx fy fz modify" + dump_format + "thermo_style one\nuncompute recorded\n";
 }
 
 std::string record_atoms(const std::string& name) {
-  return "compute e all pe/atom\ncompute s all stress/atom NULL virial\ncompute c all centroid/stress/atom "
-         "NULL virial\n"
-         "dump atoms all custom 1 " +
+  return "compute e all pe/atom\ncompute s all stress/atom NULL virial\n"
+         "compute c all centroid/stress/atom NULL virial\ndump atoms all custom 1 " +
          name + ".atoms c_e c_s[*] c_c[*]\ndump_modify atoms" + dump_format + record(name) +
          "undump atoms\nuncompute e\nuncompute s\nuncompute c\n";
 }
@@ -136,8 +126,6 @@ Numbers weighted_sum(double a, const Numbers& first, double b, const Numbers& se
 }
 
 void LammpsTest::SetUp() {
-  folder_ = fs::temp_directory_path() / "ml-ani-XXXXXX";
-  ASSERT_NE(mkdtemp(folder_.data()), nullptr);
   ModelShape like_ani1x, like_ani2xr = smooth_shape();
   like_ani1x.elements = like_ani2xr.elements = 4;
   write_model("tiny.safetensors", like_ani1x);
@@ -146,31 +134,18 @@ void LammpsTest::SetUp() {
   write("bonded.data", waters_data(true));
 }
 
-void LammpsTest::TearDown() { fs::remove_all(folder_); }
-
-std::string LammpsTest::read(const std::string& file) const {
-  std::ifstream stream(fs::path(folder_) / file, std::ios::binary);
-  if (!stream) throw std::runtime_error("there is no " + file);
-  return {std::istreambuf_iterator<char>(stream), {}};
-}
-
-void LammpsTest::write(const std::string& file, const std::string& bytes) const {
-  fs::create_directories(fs::path(path(file)).parent_path());
-  std::ofstream(path(file), std::ios::binary) << bytes;
-}
-
 void LammpsTest::write_model(const std::string& file, const ModelShape& shape, unsigned seed) const {
   write(file, to_native(*random_model(shape, seed)));
 }
 
 std::string LammpsTest::execute(const std::string& script, const Launch& launch, bool should_succeed) {
-  std::string text = replaced(script, "@ani", "@style " + setting("ANI_TEST_OPTIONS", ""));
-  text = replaced(replaced(text, "@style", setting("ANI_TEST_STYLE", "ani")), "@root", ANI_SOURCE_DIR);
+  std::string text = replace_all(script, "@ani", "@style " + setting("ANI_TEST_OPTIONS", ""));
+  text = replace_all(replace_all(text, "@style", setting("ANI_TEST_STYLE", "ani")), "@root", ANI_SOURCE_DIR);
   write("in.test", text);
   const int ranks = std::min(launch.ranks, std::stoi(setting("ANI_TEST_MAX_RANKS", "4")));
   // The user's own models must not be found, and a hang must fail.
   const std::string command =
-      "cd '" + folder_ + "' && env -u LAMMPS_POTENTIALS OMP_NUM_THREADS=1 XDG_DATA_HOME=data " +
+      "cd '" + folder_.path() + "' && env -u LAMMPS_POTENTIALS OMP_NUM_THREADS=1 XDG_DATA_HOME=data " +
       launch.environment + " timeout 300 " + (ranks > 1 ? "mpirun -np " + std::to_string(ranks) + " " : "") +
       (launch.command.empty() ? launcher() : launch.command) + " -in in.test " + launch.arguments +
       " </dev/null >screen 2>&1";

@@ -4,6 +4,7 @@
 //   ANI_TEST_OPTIONS    keywords that choose the engine
 //   ANI_TEST_MAX_RANKS  1 where there is no MPI; tests that are about ranks then fail
 // In a script, @ani stands for the style with those keywords, @style for its name and @root for the checkout.
+// Suites whose names start with Engine run on every engine. The others do not depend on it.
 #pragma once
 
 #include <gmock/gmock.h>
@@ -12,6 +13,7 @@
 #include <vector>
 
 #include "support/compare.h"
+#include "support/files.h"
 #include "support/random_model.h"
 
 namespace ani::test {
@@ -20,6 +22,8 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 using Numbers = std::vector<double>;
+
+inline constexpr double atm_per_kcal = 68568.415;  // LAMMPS's, in real units and per cubic angstrom
 
 struct Launch {
   int ranks = 1;
@@ -61,7 +65,6 @@ Numbers weighted_sum(double a, const Numbers& first, double b, const Numbers& se
 class LammpsTest : public testing::Test {
  protected:
   void SetUp() override;
-  void TearDown() override;
 
   // Returns the screen output. LAMMPS must end normally.
   std::string run(const std::string& script, const Launch& launch = {});
@@ -73,18 +76,16 @@ class LammpsTest : public testing::Test {
   // The last frame, as [column][atom].
   std::vector<Numbers> dump_columns(const std::string& file) const;
 
-  std::string path(const std::string& file) const { return folder_ + "/" + file; }
-  std::string read(const std::string& file) const;
-  void write(const std::string& file, const std::string& bytes) const;
+  std::string path(const std::string& file) const { return folder_ / file; }
+  std::string read(const std::string& file) const { return read_file(path(file)); }
+  void write(const std::string& file, const std::string& bytes) const { write_file(path(file), bytes); }
   void write_model(const std::string& file, const ModelShape& shape, unsigned seed = 1) const;
 
  private:
   std::string execute(const std::string& script, const Launch& launch, bool should_succeed);
 
-  std::string folder_;
+  TemporaryFolder folder_{"ml-ani-"};
 };
-
-// Suites whose names start with Engine run on every engine. The others do not depend on it.
 
 testing::AssertionResult same(const State& found, const State& expected,
                               Precision precision = Precision::float64);

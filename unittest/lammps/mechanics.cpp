@@ -1,6 +1,5 @@
-// Energies, forces and virials against physics and against each other: cells, ranks, dynamics, minimisation.
+// Energies, forces and virials against physics: finite differences, dynamics, minimisation and long runs.
 
-#include <algorithm>
 #include <cmath>
 
 #include "lammps/lammps_test.h"
@@ -10,9 +9,6 @@ namespace {
 
 using EngineMechanics = LammpsTest;
 
-const std::string tilted =
-    "change_box all triclinic xy final 1.1 xz final -0.7 yz final 0.9 remap units box\n";
-const std::string dynamics = "timestep 0.05\nvelocity all create 300 7\nfix move all nve\n";
 const std::string real_water = one_water + "pair_style @ani member 1\npair_coeff * * ani1x O H\n";
 
 TEST_F(EngineMechanics, VirialMatchesFiniteStrain) {
@@ -33,13 +29,6 @@ TEST_F(EngineMechanics, VirialMatchesFiniteStrain) {
   for (std::size_t c = 0; c < 6; ++c)
     slopes.push_back((energies.at(2 * c + 1) - energies.at(2 * c)) * 6.6 / 2e-5);
   EXPECT_TRUE(all_near(state("start").virial, slopes, 1e-5 * largest(slopes)));
-}
-
-TEST_F(EngineMechanics, SkinChangesNothing) {
-  run(waters + tiny() + "neighbor 0 bin\n" + record_atoms("0") + "neighbor 2 bin\n" + record_atoms("2") +
-      "neighbor 4 bin\n" + record_atoms("4"));
-  EXPECT_TRUE(same(state("2"), state("0")));
-  EXPECT_TRUE(same(state("4"), state("0")));
 }
 
 TEST_F(EngineMechanics, SinglePrecisionKeepsTotalsInDouble) {
@@ -92,48 +81,12 @@ TEST_F(EngineMechanics, AtomValuesSumToTheTotalsAloneAndTogether) {
       six[c] += both.atom_virials.at(6 * atom + c);
       nine[c] += both.centroid_virials.at(9 * atom + c);
     }
-    xy.push_back(-68568.415 * both.atom_virials[6 * atom + 3]);
+    xy.push_back(-atm_per_kcal * both.atom_virials[6 * atom + 3]);
   }
   EXPECT_TRUE(all_near(energy, {both.energy}, 1e-6));
   EXPECT_TRUE(all_near(six, both.virial, 1e-5));
   EXPECT_TRUE(all_near(nine, both.virial, 1e-5));
   EXPECT_TRUE(all_near(dump_columns("alone")[0], xy, 1e-9 * largest(xy)));
-}
-
-TEST_F(EngineMechanics, NewtonRanksAndTilesChangeNothing) {
-  const std::string system = bonded_waters + "special_bonds lj/coul 1 1 1\n" + tiny();
-  run(system + record_atoms("plain"));
-  std::vector<std::string> settings{"off off"};
-  if (newton_settings().size() > 1) settings.insert(settings.end(), {"on on", "on off", "off on"});
-  std::string script;
-  for (const std::string& setting : settings) {
-    script += "clear\nnewton " + setting + "\n" + system +
-              record_atoms("bricks" + std::to_string(&setting - settings.data()));
-    script += "comm_style tiled\nbalance 0 rcb\n" +
-              record_atoms("tiles" + std::to_string(&setting - settings.data()));
-  }
-  run(script, {3});
-  for (std::size_t index = 0; index < settings.size(); ++index) {
-    EXPECT_TRUE(same(state("bricks" + std::to_string(index)), state("plain"))) << settings[index];
-    EXPECT_TRUE(same(state("tiles" + std::to_string(index)), state("plain"))) << settings[index];
-  }
-}
-
-TEST_F(EngineMechanics, AMoleculeDriftsAcrossEmptyRanks) {
-  for (const std::string& newton : newton_settings()) {
-    run(newton + "processors 4 1 1\n" + one_water +
-            "pair_style @ani precision double\npair_coeff * * tiny O H\n"
-            "displace_atoms all move -18 0 0\nfix spreads all pair 1 @style energy_std 1 force_std 1\n" +
-            record_atoms("start") +
-            "velocity all set 1.75 0 0\nfix hold all setforce 0 0 0\nfix move all nve\n"
-            "fix trace all print 1 \"$(pe:%.17g)\" file trace screen no title \"\"\nrun 20\nunfix "
-            "hold\nunfix trace\n" +
-            record_atoms("end"),
-        {4});
-    EXPECT_NEAR(state("end").positions[0], 17.1, 1e-9);
-    EXPECT_TRUE(same(state("end"), state("start")));
-    EXPECT_TRUE(all_near(numbers("trace"), Numbers(21, state("start").energy), 1e-6));
-  }
 }
 
 TEST_F(EngineMechanics, OneAtomOrNone) {
@@ -147,70 +100,6 @@ TEST_F(EngineMechanics, OneAtomOrNone) {
         {ranks});
     EXPECT_TRUE(all_near(numbers("energies" + std::to_string(ranks)), {0, 0}, 1e-9));
   }
-}
-
-TEST_F(EngineMechanics, ACellSmallerThanTheCutoffEqualsItsSupercell) {
-  run("units real\nread_data \"@root/unittest/reference/ani1x-diamond.data\"\npair_style @ani precision "
-      "double\n"
-      "pair_coeff * * smooth C\n" +
-      record("cell") + "replicate 2 1 3\n" + record("supercell"));
-  State expected = state("cell");
-  expected.energy *= 6;
-  expected.virial = weighted_sum(6, expected.virial, 0, expected.virial);
-  const Numbers forces = expected.forces;
-  for (int copy = 1; copy < 6; ++copy)
-    expected.forces.insert(expected.forces.end(), forces.begin(), forces.end());
-  EXPECT_TRUE(same(state("supercell"), expected));
-}
-
-TEST_F(EngineMechanics, AFarOriginChangesNothingInSinglePrecision) {
-  run(waters + tilted + tiny("precision single") + record("near") +
-      "change_box all x delta 1e5 1e5 y delta -3e4 -3e4 remap units box\n" + record("far"));
-  EXPECT_GT(state("far").positions[0], 9e4);
-  EXPECT_TRUE(same(state("far"), state("near"), Precision::float32));
-}
-
-// From 0 to `total` by step 6. fix deform acts after a step's forces, so the run must go on a little longer.
-std::string ramp(const std::string& total) {
-  return "variable rate equal 0\nvariable change equal " + total + "*((step<6)*step/6+(step>=6))\n";
-}
-
-TEST_F(EngineMechanics, ShearThroughAFlip) {
-  run(waters + "change_box all triclinic xy final 3 remap units box\n" + tiny() + ramp("1") +
-      "fix shear all deform 1 xy variable v_change v_rate remap x\n" + record("sheared", "run 8") +
-      print("tilt", {"xy"}) + "clear\n" + waters + "change_box all triclinic xy final 4 remap units box\n" +
-      tiny() + record("unflipped"));
-  EXPECT_NEAR(numbers("tilt").at(0), 4 - 6.6, 1e-9);
-  EXPECT_TRUE(same(state("sheared"), state("unflipped")));
-}
-
-TEST_F(EngineMechanics, CompressionDuringARunDropsNoNeighbour) {
-  // Sides of 4.5 leave less than a third of the volume.
-  run(waters + tiny() + ramp("-2.1") +
-      "neigh_modify check no\nfix squeeze all deform 1 x variable v_change v_rate "
-      "y variable v_change v_rate z variable v_change v_rate\n" +
-      record("squeezed", "run 8") + "clear\n" + waters +
-      "change_box all x final 0 4.5 y final 0 4.5 z final 0 4.5 remap units box\n" + tiny() +
-      record("fresh"));
-  EXPECT_TRUE(same(state("squeezed"), state("fresh")));
-}
-
-TEST_F(EngineMechanics, PermutedTypesGiveTheSameResult) {
-  ModelShape seven;
-  seven.elements = 7;
-  write_model("seven.safetensors", seven);
-  run(waters + "pair_style @ani precision double\npair_coeff * * seven S H F Cl\n" + record("first") +
-      "group sulfur type 1\nset type 3 type 1\nset group sulfur type 3\npair_coeff * * seven F H S Cl\n" +
-      record("permuted") + "pair_coeff * * seven S H F Cl\n" + record("swapped"));
-  EXPECT_TRUE(same(state("permuted"), state("first")));
-  EXPECT_FALSE(same(state("swapped"), state("first")));
-}
-
-TEST_F(EngineMechanics, ThreadsChangeNothing) {
-  const std::string system = waters + "replicate 2 2 2\n" + tiny("member 1") + dynamics;
-  run(system + record("one", "run 2"));
-  run(system + record("three", "run 2"), {1, "OMP_NUM_THREADS=3"});
-  EXPECT_TRUE(same(state("three"), state("one"), Precision::float32));
 }
 
 TEST_F(EngineMechanics, NveConservesEnergy) {
@@ -246,6 +135,32 @@ TEST_F(EngineMechanics, BoxRelaxFindsZeroPressure) {
   EXPECT_LT(std::abs(pressures.at(1)), 1);
 }
 
+using Phonons = LammpsTest;
+
+TEST_F(Phonons, TinyDisplacementsAreRightAtTheDefaultPrecision) {
+  const std::string model = one_water + "pair_style @ani\npair_coeff * * smooth O H\n";
+  const std::string output = run(model + "run 0\ndynamical_matrix all regular 1e-6 file second\nrun 0\n" +
+                                     "third_order all regular 1e-4 file third\nani/check\n",
+                                 {2});
+  EXPECT_THAT(output, HasSubstr("single precision, 3 of 3 atoms"));
+
+  // The forces as the oxygen moves along x give the matrix's first row.
+  const std::string move = "displace_atoms oxygen move ";
+  run(model + "pair_style @ani precision double\ngroup oxygen id 1\n" + move + "1e-4 0 0\n" +
+      record("ahead") + move + "-2e-4 0 0\n" + record("behind") + move + "1e-4 0 0\n" + record("centre"));
+  Numbers row = weighted_sum(0.5e4, state("behind").forces, -0.5e4, state("ahead").forces);
+  for (std::size_t index = 0; index < row.size(); ++index)
+    row[index] /= std::sqrt(15.999 * (index < 3 ? 15.999 : 1.008));
+  const Numbers second = numbers("second");
+  ASSERT_EQ(second.size(), 81U);
+  EXPECT_TRUE(all_near({second.begin(), second.begin() + 9}, row, 1e-5 * largest(row)));
+
+  // A line of this file is five indices and three second derivatives of a force.
+  const double curvature =
+      (state("ahead").forces[0] - 2 * state("centre").forces[0] + state("behind").forces[0]) / 1e-8;
+  EXPECT_NEAR(numbers("third").at(5), curvature, 1e-3 * std::abs(curvature));
+}
+
 // In megabytes, at each "info memory".
 Numbers peak_memory(const std::string& output) {
   const std::string label = "Maximum resident set size:";
@@ -269,30 +184,14 @@ TEST_F(EngineMechanics, NptMovesTheBoxAndMemoryStaysLevel) {
   const Numbers sizes =
       peak_memory(run(waters +
                       "pair_style @ani member 1\npair_coeff * * smooth O H O H\n"
-                      "timestep 0.05\nvelocity all create 300 7\nneigh_modify check no\nfix move all npt "
-                      "temp 300 300 5 iso 1 1 100\n"
+                      "timestep 0.05\nvelocity all create 300 7\nneigh_modify check no\n"
+                      "fix move all npt temp 300 300 5 iso 1 1 100\n"
                       "run 30\ninfo memory\n" +
                       record("end", "run 300") + "info memory\n" + print("side", {"lx"}) + record("fresh")));
   ASSERT_EQ(sizes.size(), 2U);
   EXPECT_LT(sizes[1] - sizes[0], 2);
   EXPECT_GT(std::abs(numbers("side").at(0) - 6.6), 0.01);
   EXPECT_TRUE(same(state("end"), state("fresh"), Precision::float32));
-}
-
-TEST_F(EngineMechanics, LaterRunsKeepTheEngine) {
-  const std::string output =
-      run(waters + tiny() + dynamics + "run 0\nrun 0\nrun 1\nminimize 0 0 1 1\nrun 0\n");
-  EXPECT_EQ(occurrences(output, "ML-ANI engine"), 1);
-  EXPECT_EQ(occurrences(output, "ML-ANI model"), 1);
-}
-
-TEST_F(EngineMechanics, PartitionsKnowTheirRankOnTheNode) {
-  // That rank picks the GPU. The first partition never gets here, so asking it would hang.
-  run("variable side world 0 1 2\nif \"${side} == 0\" then \"jump SELF done\"\n" + waters + tiny() +
-          "run 0\nlabel done\n",
-      {3, "", "-partition 3x1"});
-  EXPECT_THAT(read("log.lammps.1"), HasSubstr("rank 1 on its node"));
-  EXPECT_THAT(read("log.lammps.2"), HasSubstr("rank 2 on its node"));
 }
 
 }  // namespace

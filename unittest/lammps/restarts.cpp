@@ -26,8 +26,8 @@ TEST_F(EngineRestart, FiftyAndFiftyStepsEqualAHundredOnAnyRanks) {
 TEST_F(EngineRestart, AHybridNeedsPairCoeffAgain) {
   const std::string lj = "pair_coeff * 3*4 lj/cut 0.1 1.5\n";
   run(waters +
-      "pair_style hybrid @ani precision double member 2 lj/cut 5\npair_coeff * * @style tiny O H NULL "
-      "NULL\n" +
+      "pair_style hybrid @ani precision double member 2 lj/cut 5\n"
+      "pair_coeff * * @style tiny O H NULL NULL\n" +
       lj + save);
   run(resume + "pair_coeff * * @style tiny O H NULL NULL\n" + lj + record("full") + "clear\n" + resume +
           "pair_coeff * * @style\n" + lj + record("bare"),

@@ -1,51 +1,21 @@
 // Every case in unittest/reference, against TorchANI's values; and the keywords and outputs of ensembles.
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
-#include <nlohmann/json.hpp>
 
 #include "lammps/lammps_test.h"
+#include "support/reference_case.h"
 
 namespace ani::test {
 namespace {
 
-const std::string cases = ANI_SOURCE_DIR "/unittest/reference/";
-
-class Case {
- public:
-  explicit Case(const std::string& name)
-      : name_(name), json_(nlohmann::json::parse(std::ifstream(cases + name + ".json"))) {}
-
-  std::string script(const std::string& keywords, const std::string& units = "real") const {
-    const std::string model = json_["model"];
-    std::string text = "units " + units + "\nboundary " + std::string(json_["boundary"]) + "\nread_data \"" +
-                       cases + name_ + ".data\"\nneigh_modify one 10000\npair_style @ani " + keywords +
-                       "\npair_coeff * * \"" + (model == "ani-1x_8x.info" ? "ani1x" : cases + model) + "\"";
-    for (const std::string element : json_["elements"]) text += " " + element;
-    return text + "\n";
-  }
-
-  Numbers operator[](const char* field) const {
-    Numbers values;
-    for (const auto& row : json_.at(field)) {
-      for (const double value : row) values.push_back(value);
-    }
-    return values;
-  }
-
- private:
-  std::string name_;
-  nlohmann::json json_;
-};
-
-std::vector<std::string> case_names() {
-  std::vector<std::string> names;
-  for (const auto& file : std::filesystem::directory_iterator(cases)) {
-    if (file.path().extension() == ".json") names.push_back(file.path().stem());
-  }
-  std::sort(names.begin(), names.end());
-  return names;
+std::string script(const ReferenceCase& known, const std::string& keywords,
+                   const std::string& units = "real") {
+  std::string text =
+      "units " + units + "\nboundary " + known.boundary + "\nread_data \"" + known.data_path + "\"\n";
+  text +=
+      "neigh_modify one 10000\npair_style @ani " + keywords + "\npair_coeff * * \"" + known.model_path + "\"";
+  for (const std::string& element : known.elements) text += " " + element;
+  return text + "\n";
 }
 
 std::string print_members(const std::string& file, std::size_t count) {
@@ -61,8 +31,8 @@ const std::string with_members =
 class EngineCase : public LammpsTest, public testing::WithParamInterface<std::string> {
  protected:
   void compare(Precision precision, const std::string& newton, int ranks) {
-    const Case known(GetParam());
-    run(newton + known.script(precision == Precision::float32 ? "precision single" : "precision double") +
+    const ReferenceCase known(GetParam());
+    run(newton + script(known, precision == Precision::float32 ? "precision single" : "precision double") +
             record("plain") + with_members + R"(
 fix spreads all pair 1 @style energy_std 1 force_std 1
 compute e all pe/atom
@@ -76,7 +46,7 @@ run 0
     const std::vector<Numbers> columns = dump_columns("atoms");
     Numbers centroid_virials;
     for (std::size_t atom = 0; atom < columns[0].size(); ++atom) {
-      for (int c = 0; c < 9; ++c) centroid_virials.push_back(columns[3 + c][atom] / -68568.415);
+      for (int c = 0; c < 9; ++c) centroid_virials.push_back(columns[3 + c][atom] / -atm_per_kcal);
     }
     const auto atom_count = static_cast<double>(columns[0].size());
     const double each = tolerance(precision, std::max(largest(known["force"]), largest(known["energy_std"])));
@@ -96,7 +66,7 @@ run 0
 TEST_P(EngineCase, Single) { compare(Precision::float32, newton_settings().front(), 1); }
 TEST_P(EngineCase, DoubleOnTwoRanksWithNewtonOff) { compare(Precision::float64, "newton off\n", 2); }
 
-INSTANTIATE_TEST_SUITE_P(, EngineCase, testing::ValuesIn(case_names()), [](const auto& name) {
+INSTANTIATE_TEST_SUITE_P(, EngineCase, testing::ValuesIn(reference_case_names()), [](const auto& name) {
   std::string identifier = name.param;
   std::replace(identifier.begin(), identifier.end(), '-', '_');
   return identifier;
@@ -105,9 +75,9 @@ INSTANTIATE_TEST_SUITE_P(, EngineCase, testing::ValuesIn(case_names()), [](const
 using EngineEnsemble = LammpsTest;
 
 TEST_F(EngineEnsemble, KeywordsChooseMembersAndARepeatedStyleResetsThem) {
-  const Case known("ani1x-collinear");
+  const ReferenceCase known("ani1x-collinear");
   const std::string energy = "run 0\n" + print("energies", {"pe"});
-  const std::string output = run(known.script("precision double member 3") + energy +
+  const std::string output = run(script(known, "precision double member 3") + energy +
                                  "pair_style @ani precision double ensemble 2\n" + with_members + energy +
                                  print_members("members", 2) + "pair_style @ani precision double\n" + energy);
   const Numbers members = known["member_energies"];
@@ -119,10 +89,10 @@ TEST_F(EngineEnsemble, KeywordsChooseMembersAndARepeatedStyleResetsThem) {
 }
 
 TEST_F(EngineEnsemble, MetalUnitsGiveElectronVolts) {
-  const Case known("ani1x-collinear");
-  run(known.script("precision double", "metal") + record("metal"));
+  const ReferenceCase known("ani1x-collinear");
+  run(script(known, "precision double", "metal") + record("metal"));
   const double ev = 27.211386024367243 / 627.5094738898777;
-  const double bar_per_ev = 1.6021765e6 / 68568.415;  // record() divides by the factor of real units
+  const double bar_per_ev = 1.6021765e6 / atm_per_kcal;  // record() divides by the factor of real units
   EXPECT_NEAR(state("metal").energy, ev * known["energy"][0], 1e-7);
   EXPECT_TRUE(all_near(state("metal").forces, weighted_sum(ev, known["force"], 0, known["force"]), 1e-8));
   EXPECT_NEAR(state("metal").virial[2] / bar_per_ev, ev * known["virial"][2], 1e-7);

@@ -45,6 +45,21 @@ TEST_F(Warning, ExchangeWithoutTheIsolatedReference) {
   EXPECT_EQ(warnings("Add 'reference isolated'", waters + tiny("reference isolated") + gcmc), 0);
 }
 
+TEST_F(Warning, FiniteDifferencesAtTheDefaultPrecision) {
+  const std::string text = "takes finite differences";
+  const std::string mapped = "atom_modify map yes\n" + waters;
+  const std::string strain = "fix slopes all numdiff/virial 1 1e-6\n";
+  EXPECT_EQ(warnings(text, mapped + tiny("") + "fix slopes all numdiff 1 1e-4\n", 2), 1);
+  EXPECT_EQ(warnings(text, mapped + tiny("") + strain), 1);
+  EXPECT_EQ(warnings(text, mapped + tiny("precision double") + strain), 0);
+}
+
+TEST_F(Warning, PhononCommandsGetThemToo) {
+  EXPECT_THAT(
+      run(one_water + "pair_style @ani\npair_coeff * * tiny H O\ndynamical_matrix all regular 1e-6\n"),
+      HasSubstr("masses contradict"));
+}
+
 TEST_F(Warning, ABondToANullType) {
   const std::string system = bonded_waters + "special_bonds lj/coul 1 1 1\npair_style @ani\n";
   EXPECT_EQ(warnings("sees that bond as broken", system + "pair_coeff * * tiny O H O NULL\n", 2), 1);
@@ -98,26 +113,6 @@ fix move all nve
       1);
   EXPECT_EQ(warnings("angstrom apart", passing + "run 5\n"), 1);
   EXPECT_EQ(warnings("angstrom apart", passing + "run 3\n"), 0);
-}
-
-class TwoGpus : public LammpsTest {
- protected:
-  void SetUp() override {
-    LammpsTest::SetUp();
-    if (launcher().find("emulated") == std::string::npos) GTEST_SKIP() << "it needs the emulator's two GPUs";
-  }
-  const std::string script = one_water + "pair_style ani\npair_coeff * * tiny O H\nrun 0\n";
-};
-
-TEST_F(TwoGpus, EachIsNamed) {
-  EXPECT_THAT(run(script, {2}),
-              AllOf(testing::ContainsRegex("ML-ANI engine [^\n]*GPU 0"),
-                    testing::ContainsRegex("rank 1: [^\n]*GPU 1"), Not(HasSubstr("hold back"))));
-}
-
-TEST_F(TwoGpus, ARankWithoutOneIsReported) {
-  write("hide", "[ \"$OMPI_COMM_WORLD_RANK\" = 0 ] || export CUDA_VISIBLE_DEVICES=\nexec \"$@\"\n");
-  EXPECT_THAT(run(script, {2, "", "", "sh hide " + launcher()}), HasSubstr("rank 1 will hold back"));
 }
 
 }  // namespace

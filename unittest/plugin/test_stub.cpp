@@ -12,8 +12,8 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-const std::filesystem::path kStubs = ANI_STUBS;
-constexpr const char* kOpened = "the library was opened";
+const std::filesystem::path stubs = ANI_STUBS;
+constexpr const char* opened = "the library was opened";
 
 // LAMMPS's output. It must end normally.
 std::string load(const std::filesystem::path& stub) {
@@ -25,36 +25,36 @@ std::string load(const std::filesystem::path& stub) {
   return output;
 }
 
-auto RefusesWith(const std::string& difference) {
-  return AllOf(HasSubstr("built for another LAMMPS"), HasSubstr(difference), Not(HasSubstr(kOpened)));
+auto refuses_with(const std::string& difference) {
+  return AllOf(HasSubstr("built for another LAMMPS"), HasSubstr(difference), Not(HasSubstr(opened)));
 }
 
 TEST(Stub, OpensItsLibraryInTheRightHost) {
-  EXPECT_THAT(load(kStubs / "matching.so"), AllOf(HasSubstr(kOpened), Not(HasSubstr("WARNING"))));
+  EXPECT_THAT(load(stubs / "matching.so"), AllOf(HasSubstr(opened), Not(HasSubstr("WARNING"))));
 }
 
 TEST(Stub, NamesAnotherVersion) {
-  EXPECT_THAT(load(kStubs / "other_version.so"), RefusesWith("version: built for 1 Jan 2020, but"));
+  EXPECT_THAT(load(stubs / "other_version.so"), refuses_with("version: built for 1 Jan 2020, but"));
 }
 
 TEST(Stub, NamesOtherIntegerSizes) {
-  EXPECT_THAT(load(kStubs / "other_sizes.so"), RefusesWith("built for bigbig, but this LAMMPS has smallbig"));
+  EXPECT_THAT(load(stubs / "other_sizes.so"), refuses_with("built for bigbig, but this LAMMPS has smallbig"));
 }
 
 TEST(Stub, NamesAnotherMpi) {
-  EXPECT_THAT(load(kStubs / "other_mpi.so"), RefusesWith("MPI: built for no MPI"));
+  EXPECT_THAT(load(stubs / "other_mpi.so"), refuses_with("MPI: built for no MPI"));
 }
 
 TEST(Stub, NamesAnotherKokkos) {
-  EXPECT_THAT(load(kStubs / "other_kokkos.so"),
-              AllOf(RefusesWith("back end: built for hip"), HasSubstr("precision: built for mixed")));
+  EXPECT_THAT(load(stubs / "other_kokkos.so"),
+              AllOf(refuses_with("back end: built for hip"), HasSubstr("precision: built for mixed")));
 }
 
 TEST(Stub, NamesAMissingLibrary) {
-  std::filesystem::create_directories(kStubs / "alone");
-  std::filesystem::copy(kStubs / "matching.so", kStubs / "alone",
+  std::filesystem::create_directories(stubs / "alone");
+  std::filesystem::copy(stubs / "matching.so", stubs / "alone",
                         std::filesystem::copy_options::overwrite_existing);
-  EXPECT_THAT(load(kStubs / "alone/matching.so"), HasSubstr("libreporting_library.so: cannot open"));
+  EXPECT_THAT(load(stubs / "alone/matching.so"), HasSubstr("libreporting_library.so: cannot open"));
 }
 
 }  // namespace

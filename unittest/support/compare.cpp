@@ -40,12 +40,6 @@ testing::AssertionResult compare(const Evaluation& found, const Evaluation& expe
 
 }  // namespace
 
-double largest(const std::vector<double>& values) {
-  double size = 0;
-  for (const double value : values) size = std::max(size, std::abs(value));
-  return size;
-}
-
 testing::AssertionResult all_near(const std::vector<double>& found, const std::vector<double>& expected,
                                   double tolerance) {
   if (found.size() != expected.size()) {

@@ -9,8 +9,6 @@
 
 namespace ani::test {
 
-double largest(const std::vector<double>& values);
-
 testing::AssertionResult all_near(const std::vector<double>& found, const std::vector<double>& expected,
                                   double tolerance);
 

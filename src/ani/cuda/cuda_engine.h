@@ -33,8 +33,8 @@ struct Options {
   std::vector<KernelTime>* kernel_times = nullptr;
 };
 
-// The engine takes atoms in host or device memory, and queues
-// its work on their stream, a cudaStream_t. Throws NoUsableGpu, or ani::Error for any other failure.
+// The engine takes atoms in host or device memory, and queues its work on their stream, a cudaStream_t.
+// Throws NoUsableGpu, or ani::Error for any other failure.
 std::unique_ptr<Engine> make_engine(const Potential& potential, Precision precision, const Options& options);
 
 }  // namespace ani::cuda

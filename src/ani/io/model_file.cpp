@@ -30,9 +30,9 @@ bool was_converted_from(const std::string& native_path, const std::string& sourc
   const std::string recorded = io::within(model_file(native_path), [&] {
     return std::string(io::read_header(io::Bytes::of_file(native_path)).metadata["source_checksum"]);
   });
-  return recorded == io::within(model_file(source_path), [&] {
-           return checksum_text(io::checksum_of_bytes(io::Bytes::of_file(source_path)));
-         });
+  const std::uint32_t actual = io::within(
+      model_file(source_path), [&] { return io::checksum_of_bytes(io::Bytes::of_file(source_path)); });
+  return recorded == checksum_text(actual);
 }
 
 }  // namespace ani

@@ -68,9 +68,8 @@ std::vector<double> read_self_energies(const std::string& path, const std::vecto
 Model read_neurochem(const std::string& info_path) {
   const std::vector<std::string> lines = read_lines(info_path);
   if (lines.size() != 4)
-    fail("it has ", lines.size(),
-         " lines, not four: the constants file, the self-energy file, the prefix of the ",
-         "members' folders and their count");
+    fail("it has ", lines.size(), " lines, not four: the constants file, the self-energy file, ",
+         "the prefix of the members' folders and their count");
   const int members = within("the count of members", [&] { return to_count(lines[3], limits::members); });
   const auto read_part = [&](std::string relative, const auto& read) {
     std::replace(relative.begin(), relative.end(), '\\', '/');

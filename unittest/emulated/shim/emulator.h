@@ -30,7 +30,6 @@ struct Machine {
 struct Counts {
   long allocations = 0;
   long waits = 0;  // synchronisations with the host
-  long launches = 0;
   std::size_t pinned_bytes_uploaded = 0;
   std::size_t pageable_bytes_uploaded = 0;
   std::size_t bytes_downloaded = 0;

@@ -111,7 +111,6 @@ cudaError_t launch(const cudaLaunchConfig_t& launch, std::size_t argument_bytes,
   if (launch.dynamicSmemBytes > shared_memory_bytes || argument_bytes > max_argument_bytes) {
     return fail(cudaErrorInvalidValue);
   }
-  ++counts().launches;
   return enqueue(launch.stream, [launch, thread = std::move(thread)] { run_grid(launch, thread); });
 }
 
