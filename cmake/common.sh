@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Shared by the project's scripts: where things live, messages, and system packages.
+# Shared by the project's scripts: where things live, messages, packages and builds.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034
@@ -45,6 +45,19 @@ need_build_packages() {
   need_packages g++ cmake ninja-build ccache curl ca-certificates xz-utils libopenmpi-dev openmpi-bin \
     libhwy-dev nlohmann-json3-dev libbz2-dev zlib1g-dev
 }
+
+# python_environment NAME PIP_ARGUMENT...: prints the bin/ folder of a virtual environment in the cache.
+python_environment() (
+  folder=$cache/python/$1-$(echo "$*" | cksum | cut -d' ' -f1)
+  lock "python-$1"
+  if [[ ! -f $folder/complete ]]; then
+    say "Installing ${*:2} in $folder"
+    python3 -c 'import ensurepip' 2>/dev/null || need_packages python3-venv
+    python3 -m venv --clear "$folder" && "$folder/bin/pip" install --quiet "${@:2}" >&2 || exit 1
+    touch "$folder/complete"
+  fi
+  echo "$folder/bin"
+)
 
 build_folder() { [[ $1 == default ]] && echo "$root/build" || echo "$root/build-$1"; }
 settings() { env | grep -E '^ML_ANI_(LAMMPS|CUDA|TORCH|CACHE)' | sort || true; }

@@ -1,5 +1,6 @@
 # cmake --install and CPack. Every path in the tree is relative, so it can be moved.
 # The component "plugin" is for a LAMMPS of the user's own; "bundle" is the same with our LAMMPS.
+# "torch" adds ani/torch to either. It depends on where libtorch is, so it is installed only by name, and not archived.
 
 set(components plugin)
 if(NOT ML_ANI_LAMMPS_BUILD)
@@ -11,7 +12,8 @@ foreach(component ${components})
   install(TARGETS aniplugin ani_lammps LIBRARY DESTINATION lib/ml-ani COMPONENT ${component})
   install(FILES ${PROJECT_BINARY_DIR}/CMakeFiles/ani-potentials DESTINATION lib/ml-ani COMPONENT ${component})
   install(DIRECTORY potentials examples docs DESTINATION share/ml-ani COMPONENT ${component} USE_SOURCE_PERMISSIONS
-          PATTERN __pycache__ EXCLUDE PATTERN runs EXCLUDE PATTERN *.egg-info EXCLUDE)
+          PATTERN __pycache__ EXCLUDE PATTERN runs EXCLUDE PATTERN *.egg-info EXCLUDE
+          PATTERN benchmark EXCLUDE)  # it builds, so it needs the checkout
   install(FILES README.md LICENSE CITATION.cff DESTINATION share/ml-ani COMPONENT ${component})
 endforeach()
 
@@ -21,6 +23,18 @@ if(bundle IN_LIST components)
           PATTERN liblammps*.so* REGEX "/(CMakeFiles|bin|etc|includes|lib|styles)$" EXCLUDE)
   install(FILES ${ANI_HOST_SOURCE}/LICENSE DESTINATION libexec/ml-ani COMPONENT bundle)
   install(PROGRAMS cmake/lmp-ani DESTINATION bin COMPONENT bundle)
+endif()
+
+if(TARGET anitorchplugin)
+  set(torch COMPONENT torch EXCLUDE_FROM_ALL)
+  install(TARGETS anitorchplugin ani_torch_lammps LIBRARY DESTINATION lib/ml-ani/torch ${torch})
+  file(CREATE_LINK ../ani-potentials ${PROJECT_BINARY_DIR}/CMakeFiles/torch-potentials SYMBOLIC)
+  install(FILES ${PROJECT_BINARY_DIR}/CMakeFiles/torch-potentials DESTINATION lib/ml-ani/torch RENAME ani-potentials ${torch})
+  if(bundle IN_LIST components)
+    get_target_property(environment lmp_torch ANI_ENVIRONMENT)
+    configure_file(cmake/lmp-ani-torch.in CMakeFiles/lmp-ani-torch @ONLY)
+    install(PROGRAMS ${PROJECT_BINARY_DIR}/CMakeFiles/lmp-ani-torch DESTINATION bin ${torch})
+  endif()
 endif()
 
 file(STRINGS ${ANI_HOST_SOURCE}/src/version.h host_version REGEX "LAMMPS_VERSION")

@@ -7,7 +7,7 @@
 ani_setting(ML_ANI_LAMMPS_BUILD "" PATH "A finished CMake build of LAMMPS: only the plugin is built")
 ani_setting(ML_ANI_LAMMPS_SOURCE "" PATH "A LAMMPS source tree to build, in place of the pinned release")
 ani_setting(ML_ANI_LAMMPS_VERSION 4Feb2025 STRING "The pinned release: 4Feb2025 or 4Jul2026")
-ani_setting(ML_ANI_LAMMPS_PACKAGES "" STRING "Further LAMMPS packages, such as 'COLVARS PLUMED'")
+ani_setting(ML_ANI_LAMMPS_PACKAGES "" STRING "Further LAMMPS packages, such as 'COLVARS MISC'")
 ani_setting(ML_ANI_LAMMPS_OPTIONS "" STRING "Further CMake options for LAMMPS, such as '-DBUILD_MPI=OFF'")
 
 function(ani_lammps_source result)

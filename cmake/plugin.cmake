@@ -25,7 +25,7 @@ function(ani_add_plugin stub library)
 endfunction()
 
 # ani_add_launcher(TARGET DIRECTORY folder PLUGIN_PATH folder... [ENVIRONMENT NAME=value...] [DEPENDS target...])
-# Writes folder/lmp. Building TARGET builds LAMMPS and DEPENDS.
+# Writes folder/lmp. Building TARGET builds LAMMPS and DEPENDS. Its property ANI_ENVIRONMENT is quoted for a shell.
 function(ani_add_launcher target)
   cmake_parse_arguments(arg "" "DIRECTORY" "PLUGIN_PATH;ENVIRONMENT;DEPENDS" ${ARGN})
   list(JOIN arg_PLUGIN_PATH ":" plugin_path)
@@ -33,5 +33,6 @@ function(ani_add_launcher target)
   list(JOIN arg_ENVIRONMENT "" environment)
   configure_file(${ANI_ROOT}/cmake/lmp.in ${arg_DIRECTORY}/lmp @ONLY)
   add_custom_target(${target})
+  set_property(TARGET ${target} PROPERTY ANI_ENVIRONMENT "${environment}")
   add_dependencies(${target} lammps_build ${arg_DEPENDS})
 endfunction()

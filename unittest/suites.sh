@@ -79,17 +79,13 @@ cmake_suite() {
   ctest_folder "$(build_folder "$1")/unittest/$2" "${@:3}"
 }
 
-# python_environment NAME PIP_ARGUMENT...: prints the bin/ folder of a virtual environment in the cache.
-python_environment() (
-  folder=$cache/python/$1-$(echo "$*" | cksum | cut -d' ' -f1)
-  lock "python-$1"
-  if [[ ! -f $folder/complete ]]; then
-    python3 -c 'import ensurepip' 2>/dev/null || need_packages python3-venv
-    python3 -m venv --clear "$folder" && "$folder/bin/pip" install --quiet "${@:2}" >&2 || exit 1
-    touch "$folder/complete"
-  fi
-  echo "$folder/bin"
-)
+# pytest_as_a_user FOLDER: its tests run build/lmp, with the Python packages that the manual and the plots use.
+pytest_as_a_user() {
+  local tools
+  build default lmp
+  tools=$(python_environment docs pytest ase matplotlib safetensors huggingface_hub)
+  PATH=$tools:$PATH junit_tests pytest -q -p no:cacheprovider --junitxml "$junit" "$1"
+}
 
 # part NAME COMMAND...: runs a suite or a stage of CI. A command in it that fails ends that part alone.
 part() {

@@ -52,7 +52,7 @@ def main() -> None:
     if np.isnan(energy).any():
         print("The windows do not overlap, so these figures mean nothing: run for longer.")
 
-    figure, (top, bottom) = plt.subplots(2, sharex=True, height_ratios=(3, 1), layout="constrained")
+    figure, (top, bottom) = plt.subplots(2, sharex=True, gridspec_kw={"height_ratios": (3, 1)}, layout="constrained")
     top.plot(PHI, energy, "k", label="all")
     for label, half in zip(("first half", "second half"), np.array_split(angles, 2, axis=1), strict=True):
         top.plot(PHI, wham(histograms(half), bias), "--", label=label)

@@ -6,7 +6,7 @@ pair of solute atoms, so that special_bonds takes away their Coulomb energy, whi
 
 import argparse
 from itertools import combinations
-from math import dist, sqrt
+from math import dist, isfinite, sqrt
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,17 +30,28 @@ class Atom(NamedTuple):
 WATER_OXYGEN = Kind("O", 0.1521, 3.1507)
 
 
+def finite(text: str) -> float:
+    if not isfinite(value := float(text)):
+        raise ValueError(text)
+    return value
+
+
 def read_solute(path: Path) -> list[Atom]:
+    text = path.read_text(encoding="utf-8-sig", errors="replace")  # a comment may be in any encoding
+    if "\0" in text:
+        raise ValueError("it is UTF-16 or binary; save it as UTF-8 text")
     atoms = []
-    for number, line in enumerate(path.read_text(encoding="utf-8-sig").splitlines(), start=1):
+    for number, line in enumerate(text.splitlines(), start=1):
         if not (fields := line.partition("#")[0].split()):
             continue
         try:
-            x, y, z, charge, epsilon, sigma = map(float, fields[1:])
+            x, y, z, charge, epsilon, sigma = map(finite, fields[1:])
         except ValueError:
             raise ValueError(f"line {number} is not 'element x y z charge epsilon sigma'") from None
         if (element := fields[0].capitalize()) not in MASSES:
             raise ValueError(f"line {number} has the element {element}; the choices are {' '.join(MASSES)}")
+        if min(epsilon, sigma) < 0:
+            raise ValueError(f"line {number} has a negative epsilon or sigma; write CHARMM's epsilon without its sign")
         atoms.append(Atom(Kind(element, epsilon, sigma), (x, y, z), charge))
     if len(atoms) < 2:
         raise ValueError("a solute needs at least two atoms")
@@ -86,6 +97,8 @@ def coefficients(types: dict[Kind, int]) -> str:
     for element in dict.fromkeys(kind.element for kind in types):
         numbers = " ".join(str(number) for kind, number in types.items() if kind.element == element)
         lines.append(f"group solute_{element} type {numbers}")
+    if all(kind.element != "O" for kind in types):
+        lines.append("group solute_O empty")  # in.ml-mm names it
     return "\n".join(lines) + "\n"
 
 

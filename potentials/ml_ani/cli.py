@@ -13,6 +13,7 @@ from .errors import ModelError, require, within
 from .model import ACTIVATIONS, CUTOFF_SHAPES, Model, Term
 from .repulsion import add_repulsion
 from .state_dict import Architecture
+from .units import KCAL_PER_UNIT
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -58,7 +59,7 @@ def _parser() -> argparse.ArgumentParser:
     export = commands.add_parser("export", help="write a TorchMD-Net checkpoint as a file for pair_style ani/torch")
     export.add_argument("checkpoint", type=Path, help="an equivariant transformer; loading it runs its code")
     export.add_argument("--elements", nargs="+", required=True, metavar="SYMBOL", help="those that it was trained on")
-    export.add_argument("--energy-unit", required=True, choices=("eV", "kcal/mol", "hartree"))
+    export.add_argument("--energy-unit", required=True, choices=list(KCAL_PER_UNIT))
     export.add_argument("-o", "--output", type=Path, help="the file to write (default: beside the checkpoint)")
     export.set_defaults(run=_export)
     return parser

@@ -31,7 +31,8 @@ def find(name: str) -> Path:
         for path in (folder / name, folder / f"{name}.safetensors"):
             if path.exists():
                 return path
-    advice = f"fetch it with `ml-ani download {name}`" if published.key_of(name) in published.KEYS else "check the path"
+    key = published.key_of(name)
+    advice = f"fetch it with `ml-ani download {key}`, and name it {key}" if key in published.KEYS else "check the path"
     raise ModelError(f"cannot find {name}; {advice}")
 
 

@@ -94,17 +94,30 @@ def test_prepare_writes_the_files_of_ml_mm(root):
         assert Path(name).read_text() == (folder / name).read_text()
 
 
+def test_ml_mm_takes_another_solute(root):
+    """Hydrogen cyanide, which has no oxygen, in a table as Windows saves it."""
+    shutil.copytree(root / "examples/ml-mm", ".", dirs_exist_ok=True)
+    rows = ["h -1.07 0 0 0.2 0.015 2.6 # in Å", "c 0 0 0 0.1 0.2 3.4", "n 1.16 0 0 -0.3 0.17 3.25"]
+    Path("hcn.txt").write_text("\r\n".join(rows), encoding="cp1252")
+    subprocess.run([sys.executable, "prepare.py", "hcn.txt"], check=True)
+    output = subprocess.check_output([root / "build/lmp", "-in", "in.ml-mm", "-var", "short", "1"], text=True)
+    assert abs(figure(output, "Counted twice")) < 0.1
+
+
 @pytest.mark.parametrize(
     ("solute", "message"),
     [
         ("O 0 0 0 -1 0.2 3\nH 1 0 0 0 0 1", "only neutral"),
         ("O 0 0 0 0 0.2 3\nH 1 0 0", "line 2 is not"),
         ("Xe 0 0 0 0 0.2 3", "the choices are"),
+        ("O 0 0 0 nan 0.2 3\nH 1 0 0 0 0 1", "line 1 is not"),
+        ("O 0 0 0 0 -0.2 3\nH 1 0 0 0 0 1", "line 1 has a negative epsilon"),
+        ("O 0 0 0 0 0.2 3".encode("utf-16").decode("latin-1"), "save it as UTF-8"),
         ("", "at least two"),
     ],
 )
 def test_prepare_refuses(root, solute, message):
-    Path("solute.txt").write_text(solute)
+    Path("solute.txt").write_text(solute, encoding="latin-1")
     result = subprocess.run([sys.executable, root / "examples/ml-mm/prepare.py", "solute.txt"], capture_output=True)
     assert result.returncode == 1 and message in result.stderr.decode()
     assert not Path("solute.data").exists()
@@ -162,6 +175,13 @@ def test_water_needs_no_python(root, stand_in, monkeypatch):
     assert f"using {len(os.sched_getaffinity(0))} OpenMP thread" in output
     for text in ("Temperature:", "Potential energy:", "ns/day", "for want of Python's matplotlib", "Trajectory:"):
         assert text in output
+
+
+def test_an_install_without_lammps_asks_for_one(root, monkeypatch):
+    shutil.copytree(root / "examples", "share/ml-ani/examples")
+    monkeypatch.setenv("LMP", "no-such-lmp")
+    result = subprocess.run(["share/ml-ani/examples/run", "water"], capture_output=True, text=True)
+    assert result.returncode == 1 and "Set LMP to" in result.stderr
 
 
 def test_list_and_mistakes(run):

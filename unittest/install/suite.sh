@@ -40,5 +40,7 @@ check "install: the bundle, with no compiler" \
 check "install: the plugin's archive in another LAMMPS, on two ranks" \
   water_runs "$plugin" env OMP_NUM_THREADS=1 LAMMPS_PLUGIN_PATH="$plugin/lib/ml-ani" \
   mpirun -np 2 "$work/prefix/libexec/ml-ani/lmp" -in in.water -var short 1
+check "install: examples/run from the plugin's archive" \
+  water_runs "$plugin" env LMP="$work/prefix/libexec/ml-ani/lmp" "$plugin/share/ml-ani/examples/run" water --short
 check "install: cmake --install" water_runs "$work/prefix" "$work/prefix/bin/lmp-ani" -in in.water -var short 1
 check "install: a fresh clone" water_runs "$work/clone" "$work/clone/examples/run" water --short

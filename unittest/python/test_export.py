@@ -1,8 +1,11 @@
 """ml_ani.export on live models. These alone need PyTorch and TorchANI 2."""
 
+import re
+
 import ml_ani
 import pytest
 from ml_ani import native
+from paths import ROOT
 
 pytest.importorskip("torchani", reason="ml_ani.export's tests need TorchANI")
 
@@ -37,6 +40,11 @@ def test_the_weights_are_those_of_the_active_members(tmp_path):
     assert (exported.elements, exported.member_count, exported.celu_alpha) == (["Br", "Si", "H"], 2, 0.25)
     expected = model.neural_networks.members[2].atomics["Si"].layers[2].weight
     assert exported.networks["Si"][2].weights[1].tolist() == expected.tolist()
+
+
+def test_the_manual_s_export_runs(tool):
+    exec(re.search("```python\n(.*?)```", (ROOT / "docs/models.md").read_text(), re.S)[1])
+    assert "Elements   H C O" in tool("info", "mine")
 
 
 def test_inference_and_double_models_export_the_same(tmp_path):

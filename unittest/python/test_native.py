@@ -31,7 +31,7 @@ def test_info_describes_version_1(tool):
 def test_the_shipped_model_is_found_by_name(tool, monkeypatch):
     monkeypatch.setenv("LAMMPS_POTENTIALS", str(ROOT / "potentials"))
     assert tool.checksum("ani1x") == "860130fe"  # from the C++ writer, which wrote it
-    assert "ml-ani download ani2x" in tool.refusal("info", "ani2x")
+    assert "`ml-ani download ani2x`, and name it ani2x" in tool.refusal("info", "ANI-2x")
 
 
 def test_the_safetensors_library_reads_and_writes_the_format(tool):
@@ -103,15 +103,7 @@ def test_the_limits_are_the_pair_styles():
 def test_the_package_installs_with_pip(tmp_path):
     options = ["--quiet", "--no-deps", "--no-index", "--no-build-isolation", "--target", tmp_path]
     subprocess.run([sys.executable, "-m", "pip", "install", *options, ROOT / "potentials"], check=True)
-    command = [
-        sys.executable,
-        tmp_path / "bin/ml-ani",
-        "convert",
-        SAMPLES / "tiny.info",
-        "--add-repulsion",
-        "-o",
-        "out",
-    ]
+    command = [sys.executable, "bin/ml-ani", "convert", SAMPLES / "tiny.info", "--add-repulsion", "-o", "out"]
     subprocess.run(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)}, check=True)
     assert native.read(tmp_path / "out").repulsion == native.read(VERSION_1).repulsion
     assert not list(tmp_path.rglob("*.safetensors"))

@@ -1,11 +1,10 @@
 import bz2
 import json
-import os
 import shutil
 from pathlib import Path
 
 import pytest
-from ml_ani import published
+from ml_ani import ModelError, published, sources
 from paths import ROOT, SAMPLES
 
 EDITS = json.loads((SAMPLES / "edits.json").read_text())
@@ -19,10 +18,10 @@ def copy(tmp_path):
 
 
 def published_info(key):
-    path = Path(os.environ.get("LAMMPS_POTENTIALS", "")) / f"{FOLDERS[key]}.info"
-    if not path.exists():
-        pytest.skip(f"{path.name} is not in LAMMPS_POTENTIALS")
-    return path
+    try:
+        return sources.find(f"{FOLDERS[key]}.info")
+    except ModelError:
+        pytest.skip(f"{FOLDERS[key]}.info is not in LAMMPS_POTENTIALS")
 
 
 @pytest.mark.parametrize("edit", EDITS, ids=lambda edit: edit["name"])

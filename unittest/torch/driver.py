@@ -1,6 +1,5 @@
 """Runs build-torch/lmp on a structure, and compares results."""
 
-import os
 import subprocess
 import tempfile
 from dataclasses import dataclass, replace
@@ -9,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 ROOT = Path(__file__).resolve().parents[2]
-LMP = Path(os.environ.get("ANI_TEST_TORCH_LMP", ROOT / "build-torch/lmp"))
+LMP = ROOT / "build-torch/lmp"
 KCAL_PER_HARTREE = 627.5094738898777
 KCAL_PER_EV = KCAL_PER_HARTREE / 27.211386024367243
 PRESSURE_UNIT = {"real": 68568.415, "metal": 1.6021765e6}  # LAMMPS's nktv2p

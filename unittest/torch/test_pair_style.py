@@ -124,7 +124,7 @@ def test_ani_check_passes(transformer, ranks, options):
 
 
 def test_custom_operator_needs_its_library(saved):
-    library = LMP.parents[1] / "build/unittest/torch/libcustom_operators.so"
+    library = ROOT / "build/unittest/torch/libcustom_operators.so"
     torch.ops.load_library(str(library))
     run = Run(BOX, saved(WithOperator()))
     assert re.search("custom operator ani_test::tripled.*'ops LIBRARY'", run.error())
@@ -138,6 +138,17 @@ def test_libtorch_runs_plainly_and_keeps_its_settings(transformer, tmp_path):
     script = ROOT / "unittest/torch/shared_process.py"
     done = subprocess.run([sys.executable, script, transformer.path], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_an_installed_and_moved_tree_finds_its_own_model(saved, tmp_path, monkeypatch):
+    run = Run(BOX, saved(Embedded()))
+    expected = run.result()
+    for part in ([], ["--component", "torch"]):
+        subprocess.run(["cmake", "--install", ROOT / "build", "--prefix", tmp_path / "prefix", *part], check=True)
+    prefix = (tmp_path / "prefix").rename(tmp_path / "moved prefix")
+    run.model.rename(prefix / "share/ml-ani/potentials/mine.pt")
+    monkeypatch.setattr("driver.LMP", prefix / "bin/lmp-ani-torch")
+    assert_same(run.but(model="mine").result(), expected)
 
 
 @pytest.mark.skipif(not hasattr(torch.jit, "script"), reason="this PyTorch has no torch.jit.script")

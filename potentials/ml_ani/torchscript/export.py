@@ -17,9 +17,9 @@ from torch.jit._serialization import load, save
 
 from ..errors import ModelError
 from ..native import replace_file
+from ..units import KCAL_PER_UNIT
 from .structures import Structure, approach
 
-KCAL_PER_UNIT = {"eV": 627.5094738898777 / 27.211386024367243, "kcal/mol": 1.0, "hartree": 627.5094738898777}
 TOLERANCE = 1e-9  # of the largest value
 LARGEST_JUMP = 1e-4  # kcal/mol
 

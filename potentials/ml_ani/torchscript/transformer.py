@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from ..errors import ModelError
+from ..model import PERIODIC_TABLE
 from .export import EdgeModel, FilePath, write_checked
 from .structures import Structure, clusters
 
@@ -59,14 +60,12 @@ def _refuse_unsupported(model: Any) -> None:
 
 
 def _atomic_numbers(elements: Sequence[str], limit: int) -> dict[str, int]:
-    from ase.data import atomic_numbers
-
     if isinstance(elements, str) or not elements:
         raise ModelError("give the elements as a list of symbols, such as ['H', 'C', 'O']")
     for symbol in elements:
-        if not 0 < atomic_numbers.get(symbol, 0) < limit:
+        if symbol not in PERIODIC_TABLE[: limit - 1]:
             raise ModelError(f"'{symbol}' is not the symbol of an element below the checkpoint's max_z of {limit}")
-    return {symbol: atomic_numbers[symbol] for symbol in elements}
+    return {symbol: PERIODIC_TABLE.index(symbol) + 1 for symbol in elements}
 
 
 def _report_constants(model: Any, edges: EdgeModel) -> None:
