@@ -111,7 +111,7 @@ ANI_INLINE Sloped<T> section_base(const Angle<T>& theta, const Angle<T>& section
           T(cosine_damping) * (half_cos - theta.cos / theta.sin * half_sin)};
 }
 
-// base^(zeta - 1): the costly part of section_term, which an engine may keep for the backward pass.
+// base^(zeta - 1): the costly part of section_term, for which an engine may have a quicker way.
 template <class T>
 ANI_INLINE T section_power(T base, T zeta) {
   return exp2((zeta - T(1)) * log2(at_least(base, T(1e-30))));

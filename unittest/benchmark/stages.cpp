@@ -20,14 +20,14 @@ class Stages {
  public:
   explicit Stages(const Neighborhood& system)
       : model_(test::benchmark_potential().model()),
-        centres_(test::hydrogens(system, 144)),
+        centres_(test::hydrogens(system, largest_chunk)),
         rows_(centres_.size()),
         layout_(model_),
         edges_(model_),
         radial_(model_),
         angular_(model_),
         blocks_(layout_),
-        networks_(model_),
+        networks_(model_, pool_),
         network_(model_, model_.members[0][0]),
         energies_(centres_.size()),
         sums_(force_columns * std::size_t(system.atom_count)),
@@ -40,8 +40,8 @@ class Stages {
     chunk_.size = size();
     writer_.open({sums_.data(), force_columns}, true);
     std::iota(rows_.begin(), rows_.end(), 0);
-    features_ = shape_as_matrix(features_memory_, size() + 1, layout_.size());
-    by_features_ = shape_as_matrix(by_features_memory_, size() + 1, layout_.size());
+    features_ = pool_.take(size() + 1, layout_.size());
+    by_features_ = pool_.take(size() + 1, layout_.size());
     edges();
     edges_.clear_gradients();
     radial_forward();
@@ -74,6 +74,7 @@ class Stages {
   const Model& model_;
   std::vector<int> centres_, rows_;
   PackedLayout<float> layout_;
+  MatrixPool<float> pool_;
   ChunkEdges<float> edges_;
   RadialStage<float> radial_;
   AngularStage<float> angular_;
@@ -89,7 +90,6 @@ class Stages {
   Chunk chunk_;
   SumsWriter writer_;
   Matrix<float> features_, by_features_;
-  AlignedArray<float> features_memory_, by_features_memory_;
 };
 
 void time_stage(benchmark::State& state, const char* system, void (Stages::*stage)()) {

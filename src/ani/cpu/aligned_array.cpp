@@ -7,7 +7,6 @@
 namespace ani::cpu {
 
 void* allocate_aligned(std::size_t bytes) {
-  constexpr std::size_t huge_page = std::size_t{2} << 20;
   const std::size_t alignment = bytes >= huge_page / 2 ? huge_page : cache_line;
   const std::size_t rounded = (bytes + alignment - 1) / alignment * alignment;
   void* memory = std::aligned_alloc(alignment, rounded);

@@ -8,6 +8,7 @@
 namespace ani::cpu {
 
 inline constexpr std::size_t cache_line = 64;
+inline constexpr std::size_t huge_page = std::size_t{2} << 20;
 
 // Zeroed memory on a cache line; on huge pages, if it is large and the system has them. Release with free().
 void* allocate_aligned(std::size_t bytes);

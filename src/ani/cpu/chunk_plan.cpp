@@ -7,10 +7,10 @@
 
 namespace ani::cpu {
 
-void ChunkPlan::make(const Neighborhood& atoms, int elements, int threads, int largest_chunk) {
+void ChunkPlan::make(const Neighborhood& atoms, int elements, int threads) {
   sort(atoms, elements, threads);
   size_ = 0;
-  for (int element = 0; element < elements; ++element) cut(element, threads, largest_chunk);
+  for (int element = 0; element < elements; ++element) cut(element, threads);
 }
 
 // A counting sort, with a slice of the centres for each thread.
@@ -42,7 +42,7 @@ void ChunkPlan::sort(const Neighborhood& atoms, int elements, int threads) {
 }
 
 // Chunks are as large as allowed, but shrink toward the end of the work so that threads finish together.
-void ChunkPlan::cut(int element, int threads, int largest_chunk) {
+void ChunkPlan::cut(int element, int threads) {
   const int end = starts_[element + 1];
   for (int first = starts_[element]; first < end;) {
     const int fair_share = threads == 1 ? largest_chunk : (starts_.back() - first) / threads;

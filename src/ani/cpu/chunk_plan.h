@@ -9,14 +9,14 @@ namespace ani::cpu {
 // The centres sorted by element, in their own order, and cut into chunks for a number of threads.
 class ChunkPlan {
  public:
-  void make(const Neighborhood& atoms, int elements, int threads, int largest_chunk);
+  void make(const Neighborhood& atoms, int elements, int threads);
 
   int size() const { return size_; }
   Chunk& operator[](int index) { return chunks_[index]; }
 
  private:
   void sort(const Neighborhood& atoms, int elements, int threads);
-  void cut(int element, int threads, int largest_chunk);
+  void cut(int element, int threads);
 
   std::vector<int> cursors_;  // [thread][element]
   std::vector<int> starts_;   // [element + 1], into sorted_

@@ -17,9 +17,6 @@
 namespace ani::cpu {
 namespace {
 
-// Large enough to repay reading the weights; small enough that activations stay in the second cache.
-constexpr int largest_chunk = 6 * chunk_multiple;
-
 SumsLayout sums_layout(const Request& request) {
   SumsLayout layout;
   layout.atom_virials = request.forces ? force_columns : 0;
@@ -46,7 +43,7 @@ class CpuEngine : public Engine {
     require_host_memory(atoms);
     require_members(request, potential_.model().member_count());
 
-    plan_.make(atoms, potential_.model().element_count(), thread_count(), largest_chunk);
+    plan_.make(atoms, potential_.model().element_count(), thread_count());
 
     const SumsLayout layout = sums_layout(request);
     atoms_.grow_to(atoms.atom_count);

@@ -18,6 +18,9 @@ namespace ani::cpu {
 // This many centres make whole tiles of the matrix products on every instruction set.
 inline constexpr int chunk_multiple = 24;
 
+// Large enough to repay reading the weights; small enough that activations stay in the second cache.
+inline constexpr int largest_chunk = 6 * chunk_multiple;
+
 // An atom's position, padded so that one load reads it.
 struct alignas(32) Atom {
   double x, y, z, zero;

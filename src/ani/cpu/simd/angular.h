@@ -102,7 +102,8 @@ class AngularStage {
   HWY_NOINLINE void add_products(int size) {
     constexpr int shifts = has_32_registers ? 4 : 2;
     const PackedLayout<Real> layout = layout_;
-    const Column<Real>*terms = sections_.values(), *gaussians = gaussians_.values();
+    const Column<Real>* terms = sections_.values();
+    const Column<Real>* gaussians = gaussians_.values();
     for (int section = 0; section < layout.sections; section += 4) {
       for (int shift = 0; shift < layout.shifts; shift += shifts) {
         Pack<Real, 4 * shifts> sums(0);

@@ -144,7 +144,7 @@ class Batches {
       const Vec3<Wide> d{load<overlap>(batch.x + edge), load<overlap>(batch.y + edge),
                          load<overlap>(batch.z + edge)};
       const Wide r = sqrt(dot(d, d));
-      const Vec3<Wide> direction = (Wide(1) / r) * d;
+      const Vec3<Wide> direction = reciprocal(r) * d;
       store(direction.x, batch.x + edge);
       store(direction.y, batch.y + edge);
       store(direction.z, batch.z + edge);

@@ -70,6 +70,9 @@ class GaussianTable {
   }
 
  private:
+  static constexpr int overlap = has_32_registers ? most_overlap : 2;
+  using Wide = Pack<Real, overlap>;
+
   struct Shift {
     Real exact, even;  // the model's, and the evenly spaced one
     Real tilt;         // the logarithmic slope of the ratio of their Gaussians
@@ -92,36 +95,31 @@ class GaussianTable {
   template <int Run>
   HWY_NOINLINE void fill_runs(const P* r, int size) {
     constexpr int middle = middle_of(Run);
-    const Four eta(eta_), rate(rate_);
+    const Wide eta(eta_), rate(rate_);
     for (std::size_t first = 0; first < shifts_.size(); first += Run) {
       const Shift* shifts = &shifts_[first];
       Column<Real>* table = &table_[first];
-      const Four shift(shifts[middle].exact);
-      for (std::ptrdiff_t index = 0; index < size; index += 4)
-        store(gaussian(load<4>(r + index), shift, eta).value, table[middle] + index);
-      if constexpr (Run > 1) {
-        for (std::ptrdiff_t index = 0; index < size; index += 4)
-          store(exp2(rate * (load<4>(r + index) - shift)), table[0] + index);
-        for (std::ptrdiff_t index = 0; index < size; ++index) {
-          const P up = table[0][index], down = P(1) / up;
-          P values[Run];
-          values[middle] = table[middle][index];
-          ANI_UNROLL
-          for (int n = middle + 1; n < Run; ++n) values[n] = values[n - 1] * up;
-          ANI_UNROLL
-          for (int n = middle - 1; n >= 0; --n) values[n] = values[n + 1] * down;
-          ANI_UNROLL
-          for (int n = 0; n < Run; ++n) table[n][index] = corrected(values[n], r[index], shifts[n]);
-        }
+      const Wide shift(shifts[middle].exact);
+      for (std::ptrdiff_t index = 0; index < size; index += overlap) {
+        const Wide distance = load<overlap>(r + index);
+        const auto put = [&](int n, const Wide& value)
+                             ANI_LAMBDA { store(corrected(value, distance, shifts[n]), table[n] + index); };
+        Wide above = gaussian(distance, shift, eta).value, below = above;
+        put(middle, above);
+        const Wide up = exp2(rate * (distance - shift)), down = reciprocal(up);
+        ANI_UNROLL
+        for (int n = middle + 1; n < Run; ++n) put(n, above = above * up);
+        ANI_UNROLL
+        for (int n = middle - 1; n >= 0; --n) put(n, below = below * down);
       }
     }
   }
 
   // Rounded to float32, shifts are not quite evenly spaced, which double precision would show.
-  ANI_INLINE static P corrected(const P& value, const P& r, const Shift& shift) {
+  ANI_INLINE static Wide corrected(const Wide& value, const Wide& r, const Shift& shift) {
     if constexpr (std::is_same_v<Real, float>) return value;
-    const P exponent = P(shift.tilt) * (r - P(shift.even));
-    return value + value * exponent * (P(1) + P(0.5) * exponent);
+    const Wide exponent = Wide(shift.tilt) * (r - Wide(shift.even));
+    return value + value * exponent * (Wide(1) + Wide(0.5) * exponent);
   }
 
   Real eta_, rate_;

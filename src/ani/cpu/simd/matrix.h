@@ -1,6 +1,7 @@
 // The shapes in which the kernels keep activations and weights.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -26,12 +27,25 @@ constexpr int odd_stride(int columns) {
   return (round_up(columns, line) / line | 1) * line;
 }
 
+// A thread's matrices, side by side on huge pages. Apart, each would be too small to get one.
 template <class Real>
-Matrix<Real> shape_as_matrix(AlignedArray<Real>& array, int rows, int columns) {
-  const std::ptrdiff_t stride = odd_stride<Real>(columns);
-  array.grow_to(rows * stride);
-  return {array.data(), stride};
-}
+class MatrixPool {
+ public:
+  Matrix<Real> take(int rows, int columns) {
+    const std::ptrdiff_t stride = odd_stride<Real>(columns), size = rows * stride;
+    if (size > room_) {
+      const std::ptrdiff_t room = std::max<std::ptrdiff_t>(size, huge_page / sizeof(Real));
+      pieces_.emplace_back().grow_to(room);
+      room_ = room;
+    }
+    room_ -= size;
+    return {pieces_.back().data() + room_, stride};
+  }
+
+ private:
+  std::vector<AlignedArray<Real>> pieces_;
+  std::ptrdiff_t room_ = 0;  // at the start of the last piece
+};
 
 struct Span {
   int begin, end;

@@ -16,11 +16,18 @@ namespace ani::cpu::HWY_NAMESPACE {
 template <class Real>
 class NetworkStage {
  public:
-  explicit NetworkStage(const Model& model) : activation_(model.activation), alpha_(model.celu_alpha) {
-    int widest = PackedLayout<Real>(model).size();
+  NetworkStage(const Model& model, MatrixPool<Real>& pool)
+      : activation_(model.activation), alpha_(model.celu_alpha) {
     for (const Network& network : model.members.front()) {
       layers_.resize(std::max(layers_.size(), network.size() - 1));
-      for (const Layer& layer : network) widest = std::max(widest, round_up(layer.outputs, lanes<Real>));
+      for (std::size_t layer = 0; layer + 1 < network.size(); ++layer)
+        layers_[layer].width = std::max(layers_[layer].width, round_up(network[layer].outputs, lanes<Real>));
+    }
+    int widest = PackedLayout<Real>(model).size();
+    for (Hidden& layer : layers_) {
+      layer.values = pool.take(largest_chunk, layer.width);
+      if (!is_celu()) layer.slopes = pool.take(largest_chunk, layer.width);
+      widest = std::max(widest, layer.width);
     }
     zeros_.resize(widest);
     counting_.resize(widest / lanes<Real>);
@@ -34,15 +41,17 @@ class NetworkStage {
     const auto& packed = network.forward();
     const List<int> rows = blocks.common().rows;
     const int depth = static_cast<int>(packed.weights.size());
+    queue_.clear();  // an exception may have left some
     for (int layer = 0; layer < depth; ++layer) {
       const Slab<Real>* weights = packed.weights[layer].data();
+      layers_[layer].width = weights->strips * lanes<Real>;
       Product<Real> product{rows,
                             only_slab(),
                             {counting_.data(), weights->strips},
                             layer == 0 ? features : layers_[layer - 1].values,
                             weights,
                             {packed.biases[layer].data(), 0},
-                            shape(layers_[layer], rows.size, weights->strips * lanes<Real>)};
+                            layers_[layer].values};
       if (layer == 0) add_rare_blocks(blocks, product);
       if (is_celu()) product.finish = Finish::celu;
       product.celu_alpha = alpha_;
@@ -88,11 +97,11 @@ class NetworkStage {
   using P = Pack<Real>;
 
   static constexpr int rows_read_out = 4;  // together, to overlap their sums
+  static_assert(largest_chunk % rows_read_out == 0);
 
   struct Hidden {
     int width = 0;
     Matrix<Real> values, slopes;  // CELU stores no slopes
-    AlignedArray<Real> values_memory, slopes_memory;
   };
 
   bool is_celu() const { return activation_ == Activation::celu; }
@@ -101,13 +110,6 @@ class NetworkStage {
   void run_queue(void (*run)(List<Product<Real>>)) {
     run(queue_);
     queue_.clear();
-  }
-
-  Matrix<Real> shape(Hidden& layer, int rows, int width) const {
-    layer.width = width;
-    rows = round_up(rows, rows_read_out);
-    if (!is_celu()) layer.slopes = shape_as_matrix(layer.slopes_memory, rows, width);
-    return layer.values = shape_as_matrix(layer.values_memory, rows, width);
   }
 
   // Turns the first layer's product into what remains of it: the common blocks, on top of the rare ones.

@@ -35,9 +35,33 @@ ANI_INLINE Pack<Real, N> polynomial(const Pack<Real, N>& x, const double (&for_f
   }
 }
 
+// AVX-512's divider is slow, but its estimates need only one Newton step for single precision.
+template <class Real>
+inline constexpr bool refines_estimates = HWY_TARGET == HWY_AVX3&& std::is_same_v<Real, float>;
+
+// These two are for finite x > 0.
+
+template <class Real, int N>
+ANI_INLINE Pack<Real, N> reciprocal(const Pack<Real, N>& x) {
+  using P = Pack<Real, N>;
+  if constexpr (refines_estimates<Real>) {
+    const P y = each<Real, N>([&](int n) ANI_LAMBDA { return hn::ApproximateReciprocal(x.raw[n]); });
+    return y + y * (P(1) - x * y);
+  } else {
+    return P(1) / x;
+  }
+}
+
 template <class Real, int N>
 ANI_INLINE Pack<Real, N> sqrt(const Pack<Real, N>& x) {
-  return each<Real, N>([&](int n) ANI_LAMBDA { return hn::Sqrt(x.raw[n]); });
+  using P = Pack<Real, N>;
+  if constexpr (refines_estimates<Real>) {
+    const P y = each<Real, N>([&](int n) ANI_LAMBDA { return hn::ApproximateReciprocalSqrt(x.raw[n]); });
+    const P root = x * y;
+    return root + P(0.5) * y * (x - root * root);
+  } else {
+    return each<Real, N>([&](int n) ANI_LAMBDA { return hn::Sqrt(x.raw[n]); });
+  }
 }
 
 template <class Real, int N>

@@ -65,7 +65,7 @@ ANI_INLINE void multiply_panel(const Panel<Real>& panel, const Panel<Real>& next
       fetch.bytes_per_turn = 0;
     }
     const int height = next_piece(rows.size - first, tile_rows);
-    const bool eager = fetch.bytes_per_turn > static_cast<int>(cache_line);
+    const bool eager = fetch.bytes_per_turn > easy_fetch<Real>;
     fetch.next = tile_kernel<Real>(height, strips.size, eager)(product, &rows[first], strips.items, fetch);
     first += height;
   }

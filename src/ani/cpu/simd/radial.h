@@ -74,7 +74,7 @@ class RadialStage {
 
   // Returns dE/dr of the batch's edges.
   HWY_NOINLINE const P* differentiate(const Batch<Real> batch, const Real* by_features) {
-    by_distance_.grow_to(batch.size() + most_overlap);
+    by_distance_.grow_to(round_up(batch.size(), 4));
     P *by_block = block_.data(), *by_distance = by_distance_.data();
     for (int shift = 0; shift < layout_.radial_width; shift += 4)
       store(scales(shift) * batch.load_features(by_features, shift), by_block + shift);

@@ -43,7 +43,8 @@ class SectionTable {
   }
 
   HWY_NOINLINE void fill_with_slopes(const Angles& theta, int size) {
-    Column<Real>*values = values_.data(), *slopes = slopes_.data();
+    Column<Real>* values = values_.data();
+    Column<Real>* slopes = slopes_.data();
     for_each_term(theta, size,
                   [&](int section, int index, const Sloped<Pack<Real, overlap>>& term) ANI_LAMBDA {
                     store(term.value, values[section] + index);
@@ -53,7 +54,7 @@ class SectionTable {
 
  private:
   // Packs and sections that go through the long chain of the power in step.
-  static constexpr int overlap = 4, together = 2;
+  static constexpr int overlap = most_overlap, together = 2;
   using Wide = Pack<Real, overlap * together>;
 
   ANI_INLINE static Wide power(const Wide& base, List<Real> root, Real zeta) {
@@ -72,10 +73,11 @@ class SectionTable {
     const List<Angle<Real>> sections = sections_;
     const Real zeta = zeta_;
     for (int first = 0; first < sections.size; first += together) {
-      const Angle<Wide> section{
-          repeat<overlap>(each<Real, together>([&](int n) ANI_LAMBDA { return P(sections[first + n].cos); })),
-          repeat<overlap>(
-              each<Real, together>([&](int n) ANI_LAMBDA { return P(sections[first + n].sin); }))};
+      const auto spread = [&](Real Angle<Real>::*part) ANI_LAMBDA {
+        return repeat<overlap>(
+            each<Real, together>([&](int n) ANI_LAMBDA { return P(sections[first + n].*part); }));
+      };
+      const Angle<Wide> section{spread(&Angle<Real>::cos), spread(&Angle<Real>::sin)};
       for (std::ptrdiff_t index = 0; index < size; index += overlap) {
         const Sloped<Wide> base = section_base({cycle<together>(load<overlap>(theta.cos + index)),
                                                 cycle<together>(load<overlap>(theta.sin + index))},

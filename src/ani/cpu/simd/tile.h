@@ -75,7 +75,11 @@ ANI_INLINE void finish_sums(const Pack<Real, N>& sums, Finish finish, double alp
 
 // How many inputs one turn of a tile's loop takes.
 template <class Real>
-inline constexpr int tile_turn = std::min<int>(lanes<Real>, 4 * cache_line / sizeof(Pack<Real>));
+inline constexpr int tile_turn = std::min(lanes<Real>, 8);
+
+// What a tile can fetch in a turn at no cost.
+template <class Real>
+inline constexpr int easy_fetch = std::max(cache_line, tile_turn<Real> * sizeof(Pack<Real>) / 4);
 
 // Weights that a later tile will need, which this one fetches while it computes.
 struct Fetch {
@@ -83,13 +87,12 @@ struct Fetch {
   std::ptrdiff_t bytes_per_turn;
 };
 
-// An eager tile can fetch as fast as it reads. Any other fetches up to a cache line a turn. Returns where
-// the fetching stopped.
+// Only an eager tile can fetch more than easy_fetch. Returns where the fetching stopped.
 template <int Rows, int Width, bool Eager, class Real>
 HWY_NOINLINE const char* multiply_tile(const Product<Real>& product, const int* rows, const int* strips,
                                        Fetch fetch) {
   constexpr int unrolled = tile_turn<Real>;
-  constexpr int fetched_bytes = Eager ? Width * unrolled * sizeof(Pack<Real>) : cache_line;
+  const std::ptrdiff_t fetched_bytes = Eager ? fetch.bytes_per_turn : easy_fetch<Real>;
   std::ptrdiff_t columns[Width];
   ANI_UNROLL
   for (int s = 0; s < Width; ++s) columns[s] = strips[s] * lanes<Real>;
@@ -106,8 +109,7 @@ HWY_NOINLINE const char* multiply_tile(const Product<Real>& product, const int* 
     for (int s = 0; s < Width; ++s) weights[s] = slab[strips[s]];
     std::ptrdiff_t first = slab.inputs.begin;
     do {
-      ANI_UNROLL
-      for (int byte = 0; byte < fetched_bytes; byte += cache_line)
+      for (std::ptrdiff_t byte = 0; byte < fetched_bytes; byte += cache_line)
         __builtin_prefetch(fetch.next + byte, 0, 2);
       fetch.next += fetch.bytes_per_turn;
       ANI_UNROLL

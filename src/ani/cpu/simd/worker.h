@@ -29,7 +29,9 @@ class SimdWorker : public Worker {
         radial_(model_),
         angular_(model_),
         blocks_(layout_),
-        networks_(model_) {}
+        networks_(model_, pool_),
+        features_(pool_.take(largest_chunk + 1, layout_.size())),
+        by_features_(pool_.take(largest_chunk + 1, layout_.size())) {}
 
   void compute(const Step& step, Chunk& chunk, SumsWriter& sums) override {
     chunk.virial = {};
@@ -47,7 +49,6 @@ class SimdWorker : public Worker {
  private:
   void compute_features(const Step& step, Chunk& chunk) {
     edges_.find(step, chunk);
-    features_ = shape_as_matrix(features_memory_, chunk.size + 1, layout_.size());
     blocks_.clear();
     radial_.forward(edges_, blocks_, features_);
     angular_.forward(edges_, blocks_, features_);
@@ -59,7 +60,6 @@ class SimdWorker : public Worker {
   // The members' feature gradients are summed, so that the features are differentiated only once.
   void run_networks(const Step& step, Chunk& chunk) {
     const Request& request = step.request;
-    by_features_ = shape_as_matrix(by_features_memory_, chunk.size + 1, layout_.size());
     energies_.resize(chunk.size);
     chunk.member_energies.assign(request.member_count, 0);
     for (int index = 0; index < request.member_count; ++index) {
@@ -92,6 +92,7 @@ class SimdWorker : public Worker {
   const Model& model_;
   PackedNetworks<Real>& packed_;
   PackedLayout<Real> layout_;
+  MatrixPool<Real> pool_;
 
   ChunkEdges<Real> edges_;
   RadialStage<Real> radial_;
@@ -101,8 +102,7 @@ class SimdWorker : public Worker {
 
   std::vector<int> rows_;                      // 0, 1, 2, ...
   std::vector<double> energies_, repulsions_;  // [row], hartree
-  Matrix<Real> features_, by_features_;  // [row, and a spare one][feature]; empty blocks are never touched
-  AlignedArray<Real> features_memory_, by_features_memory_;
+  Matrix<Real> features_, by_features_;  // [row, and a spare one][feature]; stale where `blocks_` has none
 };
 
 }  // namespace ani::cpu::HWY_NAMESPACE
