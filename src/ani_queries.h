@@ -6,9 +6,11 @@
 
 #include "fix.h"
 #include "force.h"
+#include "input.h"
 #include "lammps.h"
 #include "modify.h"
 #include "update.h"
+#include "utils.h"
 
 namespace ani::glue {
 
@@ -22,6 +24,12 @@ inline std::vector<LAMMPS_NS::Pair*> styles_matching(LAMMPS_NS::Force& force, co
     styles.push_back(style);
   }
   return styles;
+}
+
+inline bool last_command_was_phonon(const LAMMPS_NS::LAMMPS& lmp) {
+  const char* command = lmp.input->command;
+  return command != nullptr && (LAMMPS_NS::utils::strmatch(command, "^dynamical_matrix") ||
+                                LAMMPS_NS::utils::strmatch(command, "^third_order"));
 }
 
 // Whether a Monte Carlo fix is trying a move. It reads only the energy, and its atoms may overlap.

@@ -140,7 +140,7 @@ class PairANIBase : public Pair {
 
   ani::Engine& engine_in(ani::Precision precision);
   void report_engine(const ani::EngineChoice& made, const ani::EngineOptions& options);
-  bool in_phonon_command() const;
+  void check_input();
   ani::Precision precision() const;
   double kcal_in_units() const;
 
@@ -163,7 +163,7 @@ class PairANIBase : public Pair {
 
   std::array<std::unique_ptr<ani::Engine>, 2> engines_;  // [precision]
   int engine_threads_ = 0;
-  bool initialised_outside_a_run_ = false;
+  bool was_set_up_ = false, input_checked_ = false;  // since init_style()
 
   ani::glue::AtomRows atom_virials_{6}, centroid_virials_{9};
   ani::glue::AtomRows* rows_in_transit_ = nullptr;

@@ -7,6 +7,7 @@
 #include "ani/units.h"
 #include "ani_diagnosis.h"
 #include "ani_masses.h"
+#include "ani_queries.h"
 #include "atom.h"
 #include "comm.h"
 #include "force.h"
@@ -20,9 +21,9 @@ using namespace ani::glue;
 namespace LAMMPS_NS {
 
 void PairANIBase::init_style() {
-  initialised_outside_a_run_ = update->whichflag == 0;
+  was_set_up_ = input_checked_ = false;
   // write_data and write_restart come here too, and need no model.
-  if (!initialised_outside_a_run_) stop_on_error([&] { require_model(); });
+  if (update->whichflag != 0) stop_on_error([&] { require_model(); });
   if (model_loaded_) announce_model();
   request_list();
 }
@@ -33,6 +34,15 @@ double PairANIBase::init_one(int, int) { return choice_ ? choice_->cutoff : 0; }
 
 // Only now are the list and neighbor->special_flag current.
 void PairANIBase::setup() {
+  was_set_up_ = true;
+  check_input();
+  if (force->pair == this || atom->q_flag == 0) return;
+  warn_once("coulomb",
+            [&] { return Diagnosis(lmp, map_).coulomb_counted_twice(host_neighborhood(), facts_.cutoff); });
+}
+
+void PairANIBase::check_input() {
+  input_checked_ = true;
   engine();
   check_atoms();
   const Diagnosis diagnosis(lmp, map_);
@@ -44,16 +54,11 @@ void PairANIBase::setup() {
   warn_once("cut bond", [&] { return diagnosis.bond_to_null_type(); });
   if (force->pair == this) return warn_once("no style", [&] { return diagnosis.null_type_without_style(); });
   warn_once("type pair", [&] { return diagnosis.type_pair_taken_away(force->pair_match_ptr(this)); });
-  if (atom->q_flag == 0) return;
-  warn_once("coulomb", [&] { return diagnosis.coulomb_counted_twice(host_neighborhood(), facts_.cutoff); });
 }
-
-// dynamical_matrix and third_order are known by this: they ask for forces without starting a run.
-bool PairANIBase::in_phonon_command() const { return initialised_outside_a_run_ && update->whichflag == 0; }
 
 // Single precision's rounding stalls a line search, and swamps a finite difference.
 ani::Precision PairANIBase::precision() const {
-  const bool needs_double = update->whichflag == 2 || in_phonon_command();
+  const bool needs_double = update->whichflag == 2 || (!was_set_up_ && last_command_was_phonon(*lmp));
   return common_.precision.value_or(needs_double ? ani::Precision::float64 : ani::Precision::float32);
 }
 

@@ -32,7 +32,7 @@ void PairANIBase::compute(int eflag, int vflag) {
 }
 
 void PairANIBase::begin_step() {
-  if (update->setupflag != 0 && in_phonon_command()) setup();  // which those commands leave out
+  if (!input_checked_) check_input();  // rerun and the phonon commands do not call setup()
   engine();
   is_trial_ = vflag_either == 0 && is_monte_carlo_trial(*lmp);
   // Neither counter is enough alone: every set-up zeroes ncalls, and a build may pass without a call here.

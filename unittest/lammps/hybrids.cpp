@@ -94,6 +94,13 @@ TEST_F(EngineHybrid, RemovedBondedNeighboursStopTheRun) {
               HasSubstr("removed the 1-3 pair"));
 }
 
+TEST_F(EngineHybrid, RemovedBondedNeighboursStopARerun) {
+  EXPECT_THAT(
+      error_of(bonded_waters + "special_bonds lj/coul 1 1 1\n" + tiny() +
+               "run 0\nwrite_dump all atom frame\nspecial_bonds lj/coul 0 0 0\nrerun frame dump x y z\n"),
+      HasSubstr("removed the 1-2 pair"));
+}
+
 TEST_F(EngineHybrid, ExclusionsAmongNullTypesAreAllowed) {
   const std::string model = "pair_style @ani precision double\npair_coeff * * tiny O H NULL NULL\n";
   run(waters + model + record("atomic") + "clear\n" + bonded_waters + model +

@@ -161,6 +161,13 @@ TEST_F(Phonons, TinyDisplacementsAreRightAtTheDefaultPrecision) {
   EXPECT_NEAR(numbers("third").at(5), curvature, 1e-3 * std::abs(curvature));
 }
 
+TEST_F(Phonons, TheyAreAsPreciseWithinARun) {
+  run(one_water + "pair_style @ani\npair_coeff * * smooth O H\n" +
+      "run 2 every 1 'dynamical_matrix all regular 1e-6 file within'\n" +
+      "pair_style @ani precision double\ndynamical_matrix all regular 1e-6 file alone\n");
+  EXPECT_TRUE(all_near(numbers("within"), numbers("alone"), 1e-6 * largest(numbers("alone"))));
+}
+
 // In megabytes, at each "info memory".
 Numbers peak_memory(const std::string& output) {
   const std::string label = "Maximum resident set size:";
