@@ -105,7 +105,7 @@ Request request_everything(int first_member, int member_count) {
 
 double largest(const std::vector<double>& values) {
   double size = 0;
-  for (const double value : values) size = std::max(size, std::abs(value));
+  for (const double value : values) size = std::isnan(value) ? value : std::max(size, std::abs(value));
   return size;
 }
 

@@ -45,7 +45,7 @@ Evaluation evaluate(Engine& engine, const Neighborhood& atoms, const Request& re
 
 Request request_everything(int first_member, int member_count);
 
-// The largest magnitude, by which tolerances are scaled. It passes over NaN.
+// The largest magnitude, by which tolerances are scaled. It is NaN if any value is.
 double largest(const std::vector<double>& values);
 
 }  // namespace ani

@@ -1,5 +1,7 @@
 // What must change no result: the skin, ranks and threads, the shape of the cell, and the order of types.
 
+#include <cmath>
+
 #include "lammps/lammps_test.h"
 
 namespace ani::test {
@@ -103,7 +105,7 @@ TEST_F(EngineInvariance, PermutedTypesGiveTheSameResult) {
       "group sulfur type 1\nset type 3 type 1\nset group sulfur type 3\npair_coeff * * seven F H S Cl\n" +
       record("permuted") + "pair_coeff * * seven S H F Cl\n" + record("swapped"));
   EXPECT_TRUE(same(state("permuted"), state("first")));
-  EXPECT_FALSE(same(state("swapped"), state("first")));
+  EXPECT_GT(std::abs(state("swapped").energy - state("first").energy), 1e-3);
 }
 
 TEST_F(EngineInvariance, ThreadsChangeNothing) {

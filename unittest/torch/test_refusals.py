@@ -16,7 +16,7 @@ FAULTY_MODULES = {
     "too few hops": (own.TwoHops(), ["2 edges away"]),
     "unit": (own.Embedded(energy_unit="kJ/mol"), ["'kJ/mol'", "'hartree'"]),
     "symbol": (own.Embedded(elements=["H", "C", "O", "Xx"]), ["'Xx'"]),
-    "element": (own.Embedded(elements=["H", "C", "N"]), ["O", "H C N"]),
+    "element": (own.Embedded(elements=["H", "C", "N"]), ["unknown element 'O'", "H C N"]),
     "column": (own.ReturnsColumn(), ["shape [3]", "[3, 1]"]),
     "total": (own.ReturnsTotal(), ["one floating-point energy for each atom"]),
     "detached": (own.Detaches(), ["no gradient"]),
