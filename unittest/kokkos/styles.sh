@@ -21,6 +21,8 @@ lammps_tests_on build-kokkos/lmp ani "engine tuned" "${one_case[@]}"
 # As a plugin, whose styles replace the built-in ones.
 cmake -G Ninja -B build-kokkos-plugin --log-level NOTICE -DML_ANI_LAMMPS_BUILD=build-kokkos -DML_ANI_{CUDA,TESTS}=OFF
 cmake --build build-kokkos-plugin -j "$jobs" --target lmp
+check "the tests configure against this release too" \
+  cmake -G Ninja -B build-kokkos-plugin/with-tests -DML_ANI_LAMMPS_BUILD=build-kokkos -DML_ANI_{CUDA,TORCH}=OFF
 # says LAMMPS_COMMAND TEXT
 says() { env -u LAMMPS_PLUGIN_PATH build-kokkos/lmp -log none -k on <<<"$1" | grep "$2"; }
 check "the plugin registers ani/kk" says "plugin load build-kokkos-plugin/aniplugin.so" "Overriding.*ani/kk/device"

@@ -2,9 +2,11 @@
 
 set(sources yaml_writer.cpp error_stats.cpp test_config_reader.cpp test_main.cpp test_pair_style.cpp)
 list(TRANSFORM sources PREPEND ${ANI_HOST_SOURCE}/unittest/force-styles/)
-if(NOT HOST_BUILD_SHARED_LIBS OR NOT EXISTS ${ANI_HOST_SOURCE}/unittest/force-styles)
-  return()
-endif()
+foreach(source ${sources})
+  if(NOT HOST_BUILD_SHARED_LIBS OR NOT EXISTS ${source})  # as in the releases of 2026, which have moved some
+    return()
+  endif()
+endforeach()
 
 add_executable(test_pair_style EXCLUDE_FROM_ALL ${sources})
 set_target_properties(test_pair_style PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
