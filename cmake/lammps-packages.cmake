@@ -1,6 +1,6 @@
 # The packages of the LAMMPS that ML-ANI builds. Also a preset for LAMMPS's own build: cmake -C THIS_FILE.
 
-foreach(package PLUGIN MOLECULE RIGID KSPACE MC REPLICA PHONON EXTRA-FIX EXTRA-DUMP)
+foreach(package PLUGIN MOLECULE RIGID KSPACE MC REPLICA PHONON EXTRA-FIX EXTRA-DUMP EXTRA-MOLECULE FEP)
   set(PKG_${package} ON CACHE BOOL "")
 endforeach()
 set(BUILD_SHARED_LIBS ON CACHE BOOL "")
