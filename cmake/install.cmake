@@ -14,7 +14,8 @@ foreach(component ${components})
   install(DIRECTORY potentials examples docs DESTINATION share/ml-ani COMPONENT ${component} USE_SOURCE_PERMISSIONS
           PATTERN __pycache__ EXCLUDE PATTERN runs EXCLUDE PATTERN *.egg-info EXCLUDE
           PATTERN benchmark EXCLUDE)  # it builds, so it needs the checkout
-  install(FILES README.md LICENSE CITATION.cff DESTINATION share/ml-ani COMPONENT ${component})
+  install(DIRECTORY src/python/ml_ani DESTINATION share/ml-ani/src/python COMPONENT ${component} PATTERN __pycache__ EXCLUDE)
+  install(FILES README.md LICENSE CITATION.cff pyproject.toml DESTINATION share/ml-ani COMPONENT ${component})
 endforeach()
 
 if(bundle IN_LIST components)

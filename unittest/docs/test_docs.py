@@ -23,7 +23,7 @@ SHELLS = ("sh", "bash")
 STAND_INS = {
     "examples/run": f'exec "{ROOT}/examples/run" "$@" --short',
     "unittest/run": f'for suite; do [[ $suite == -* || -d "{ROOT}/unittest/$suite" ]]; done',
-    "bin/ml-ani": f'PYTHONPATH="{ROOT}/potentials" exec python -m ml_ani "$@"',
+    "bin/ml-ani": f'PYTHONPATH="{ROOT}/src/python" exec python -m ml_ani "$@"',
 }
 SHORT_LAMMPS = r"""
 arguments=()

@@ -1,6 +1,6 @@
 """Writes the torchani-* cases of unittest/reference, with TorchANI's float64 values. Needs TorchANI 2.
 
-PYTHONPATH=potentials python unittest/python/make_cases.py
+PYTHONPATH=src/python python unittest/python/make_cases.py
 """
 
 import itertools

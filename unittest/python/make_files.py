@@ -1,6 +1,6 @@
 """Writes the PyTorch files in unittest/python/files, so that the converter's tests need no PyTorch. Needs TorchANI 2.
 
-PYTHONPATH=potentials python unittest/python/make_files.py
+PYTHONPATH=src/python python unittest/python/make_files.py
 """
 
 import io

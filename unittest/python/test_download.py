@@ -35,7 +35,7 @@ def download(tmp_path):
             "HF_HUB_DISABLE_TELEMETRY": "1",
             "HOME": str(tmp_path),
             "XDG_DATA_HOME": str(tmp_path / "data"),
-            "PYTHONPATH": str(ROOT / "potentials"),
+            "PYTHONPATH": str(ROOT / "src/python"),
             "LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH", ""),
         }
         command = [sys.executable, "-m", "ml_ani", "download", name]

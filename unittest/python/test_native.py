@@ -102,7 +102,7 @@ def test_the_limits_are_the_pair_styles():
 
 def test_the_package_installs_with_pip(tmp_path):
     options = ["--quiet", "--no-deps", "--no-index", "--no-build-isolation", "--target", tmp_path]
-    subprocess.run([sys.executable, "-m", "pip", "install", *options, ROOT / "potentials"], check=True)
+    subprocess.run([sys.executable, "-m", "pip", "install", *options, ROOT], check=True)
     command = [sys.executable, "bin/ml-ani", "convert", SAMPLES / "tiny.info", "--add-repulsion", "-o", "out"]
     subprocess.run(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)}, check=True)
     assert native.read(tmp_path / "out").repulsion == native.read(VERSION_1).repulsion

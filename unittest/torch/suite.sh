@@ -10,7 +10,7 @@ python=${ML_ANI_TORCH:-}
 [[ -n $python ]] || return 0
 
 ML_ANI_TORCH=$python build default lmp_torch custom_operators
-export PYTHONPATH=$root/potentials OMP_NUM_THREADS=1 TORCHANI_NO_WARN_EXTENSIONS=1 WARP_CACHE_PATH=$cache/warp
+export PYTHONPATH=$root/src/python OMP_NUM_THREADS=1 TORCHANI_NO_WARN_EXTENSIONS=1 WARP_CACHE_PATH=$cache/warp
 export TORCHANI_DATA_DIR=$cache/torchani
 for tests in unittest/torch unittest/python/test_export.py; do  # apart, since each has its own conftest.py
   junit_tests "$python" -m pytest -q --disable-warnings -p no:cacheprovider --junitxml "$junit" $tests

@@ -6,7 +6,7 @@ target_link_libraries(ani_io PUBLIC ani_terms PRIVATE nlohmann_json::nlohmann_js
 set_source_files_properties(validate.cpp PROPERTIES COMPILE_OPTIONS -O3)  # its loop visits every weight
 
 # The table of published models is shared with the ml-ani tool.
-set(catalog_file ${ANI_ROOT}/potentials/ml_ani/published.json)
+set(catalog_file ${ANI_ROOT}/src/python/ml_ani/published.json)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${catalog_file})
 file(READ ${catalog_file} catalog)
 string(JSON count LENGTH "${catalog}")

@@ -12,7 +12,7 @@ struct Published {
 };
 
 const std::initializer_list<Published> published = {
-#include "published_models.inc"  // from potentials/ml_ani/published.json
+#include "published_models.inc"  // from src/python/ml_ani/published.json
 };
 
 }  // namespace
