@@ -5,7 +5,6 @@ if(NOT benchmark_FOUND)
 endif()
 
 add_executable(benchmark_cpu whole_engine.cpp workload.cpp)
-target_compile_definitions(benchmark_cpu PRIVATE ANI_SOURCE_DIR="${ANI_ROOT}")
 target_link_libraries(benchmark_cpu PRIVATE ani_cpu ani_test_structures benchmark::benchmark_main)
 
 get_target_property(instruction_sets ani_cpu INSTRUCTION_SETS)

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "support/data_file.h"
+#include "support/files.h"
 #include "support/random_model.h"
 
 namespace ani::test {
@@ -25,7 +26,7 @@ Neighborhood benchmark_system(const std::string& name) {
     const Model& model = benchmark_potential().model();
     const bool is_water = name == "water";
     const std::string path =
-        ANI_SOURCE_DIR "/examples/" + std::string(is_water ? "water/" : "speed/") + name + ".data";
+        source_path("examples/" + std::string(is_water ? "water/" : "speed/") + name + ".data");
     const Structure structure =
         read_data_file(path, model, is_water ? std::vector<std::string>{"H", "O"} : model.elements);
     systems.emplace(name, make_system(structure, model.cutoff() + 2));

@@ -4,6 +4,5 @@ ani_add_test(test_io
 
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")  # as ./fuzz configures it
   add_executable(fuzz_readers fuzz_readers.cpp scratch.cpp)
-  target_compile_definitions(fuzz_readers PRIVATE ANI_SOURCE_DIR="${ANI_ROOT}")
   target_link_libraries(fuzz_readers PRIVATE ani_io ani_test_structures BZip2::BZip2 -fsanitize=fuzzer)
 endif()

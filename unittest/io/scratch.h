@@ -8,7 +8,7 @@
 
 namespace ani::test {
 
-inline const std::filesystem::path samples = ANI_SOURCE_DIR "/unittest/io/samples";
+inline const std::filesystem::path samples = source_path("unittest/io/samples");
 
 // Replaces every occurrence, and throws if there is none. An empty `old` stands for the start.
 std::string replaced(const std::string& text, const std::string& old, const std::string& replacement);

@@ -41,7 +41,7 @@ TEST(Native, Version1StillOpens) {
 }
 
 TEST(Native, TheShippedModelIsAni1x) {
-  const Model model = read_model(ANI_SOURCE_DIR "/potentials/ani1x.safetensors");
+  const Model model = read_model(source_path("potentials/ani1x.safetensors"));
   EXPECT_EQ(model.name, "ANI-1x");
   EXPECT_THAT(model.citation, HasSubstr("10.1063/1.5023802"));
   EXPECT_EQ(model.member_count(), 8);

@@ -106,9 +106,10 @@ TEST_F(LammpsAni, Tf32IsSaidToBeIgnored) {
 }
 
 TEST_F(LammpsAni, ItsPluginHoldingTheNameIsReported) {
-  const std::string ours = "plugin load \"" ANI_BINARY_DIR "/aniplugin.so\"\n";
+  const std::string ours = "plugin load \"" + build_path("aniplugin.so") + "\"\n";
   const Launch without_plugins{1, "", "", "env -u LAMMPS_PLUGIN_PATH '" ANI_LMP "'"};
-  EXPECT_THAT(run("plugin load \"" RIVAL_PLUGIN "\"\n" + ours, without_plugins),
+  EXPECT_THAT(run("plugin load \"" + build_path("unittest/lammps/librival_plugin.so") + "\"\n" + ours,
+                  without_plugins),
               HasSubstr("has already registered pair style ani"));
   EXPECT_THAT(run(ours + ours, without_plugins), Not(HasSubstr("WARNING")));
 }

@@ -105,7 +105,7 @@ std::string record_atoms(const std::string& name) {
          "undump atoms\nuncompute e\nuncompute s\nuncompute c\n";
 }
 
-std::string launcher() { return setting("ANI_TEST_LMP", "'" ANI_BINARY_DIR "/lmp'"); }
+std::string launcher() { return setting("ANI_TEST_LMP", "'" + build_path("lmp") + "'"); }
 
 std::vector<std::string> newton_settings() {
   if (launcher().find("newton off") != std::string::npos) return {"newton off\n"};
@@ -140,7 +140,8 @@ void LammpsTest::write_model(const std::string& file, const ModelShape& shape, u
 
 std::string LammpsTest::execute(const std::string& script, const Launch& launch, bool should_succeed) {
   std::string text = replace_all(script, "@ani", "@style " + setting("ANI_TEST_OPTIONS", ""));
-  text = replace_all(replace_all(text, "@style", setting("ANI_TEST_STYLE", "ani")), "@root", ANI_SOURCE_DIR);
+  text =
+      replace_all(replace_all(text, "@style", setting("ANI_TEST_STYLE", "ani")), "@root/", source_path(""));
   write("in.test", text);
   const int ranks = std::min(launch.ranks, std::stoi(setting("ANI_TEST_MAX_RANKS", "4")));
   // The user's own models must not be found, and a hang must fail.

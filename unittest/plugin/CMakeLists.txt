@@ -14,6 +14,6 @@ target_compile_options(other_sizes PRIVATE -ULAMMPS_SMALLBIG -DLAMMPS_BIGBIG)
 target_include_directories(other_mpi PRIVATE ${ANI_HOST_SOURCE}/src/STUBS)
 target_compile_definitions(other_kokkos PRIVATE ANI_KOKKOS_API="hip" ANI_KOKKOS_PRECISION="mixed" ANI_KOKKOS_LAYOUT="none")
 
-ani_add_test(test_stub SOURCES test_stub.cpp)
-target_compile_definitions(test_stub PRIVATE ANI_LMP="${ANI_LMP}" ANI_STUBS="${CMAKE_CURRENT_BINARY_DIR}")
+ani_add_test(test_stub SOURCES test_stub.cpp LIBRARIES ani_test_structures)
+target_compile_definitions(test_stub PRIVATE ANI_LMP="${ANI_LMP}")
 add_dependencies(test_stub lammps_build matching other_version other_sizes other_mpi other_kokkos)

@@ -6,13 +6,15 @@
 #include <filesystem>
 #include <string>
 
+#include "support/files.h"
+
 namespace {
 
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-const std::filesystem::path stubs = ANI_STUBS;
+const std::filesystem::path stubs = ani::test::build_path("unittest/plugin");
 constexpr const char* opened = "the library was opened";
 
 // LAMMPS's output. It must end normally.

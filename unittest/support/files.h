@@ -5,6 +5,10 @@
 
 namespace ani::test {
 
+// The absolute path of a file in the checkout, or in its build folder.
+std::string source_path(const std::string& name);
+std::string build_path(const std::string& name);
+
 std::string read_file(const std::string& path);
 // Makes any missing folders.
 void write_file(const std::string& path, const std::string& bytes);
