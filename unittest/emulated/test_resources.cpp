@@ -56,6 +56,18 @@ TEST_F(Emulated, RunningOutOfMemoryAnywhereIsAnErrorThatLosesNothing) {
   EXPECT_EQ(emulated::device_bytes_in_use(), 0U);
 }
 
+TEST_F(Emulated, LeavesTheCallersGpuCurrentAndOpensNoOther) {
+  cuda::Options options;
+  options.ordinal = 1;
+  const auto use = [&] {
+    evaluate(*cuda::make_engine(potential_, Precision::float32, options), crystal_, everything_);
+  };
+  EXPECT_EQ(count(use).gpus_opened, 0b10U);
+  int current = -1;
+  cudaGetDevice(&current);
+  EXPECT_EQ(current, 0);
+}
+
 TEST_F(Emulated, OrderOfThreadsChangesNoBit) {
   for (const Precision precision : {Precision::float32, Precision::float64}) {
     for (const int tall_tiles_from : {0, 1000}) {

@@ -1,7 +1,7 @@
 # What unittest/gpu/run runs on a card. unittest/emulated builds the same sources for the emulator.
 
-add_executable(repeat_member repeat_member.cpp)
-target_link_libraries(repeat_member PRIVATE ani_io ani_test_structures)
+add_executable(repeat_members repeat_members.cpp)
+target_link_libraries(repeat_members PRIVATE ani_io ani_test_structures)
 
 if(NOT ANI_HAVE_CUDA)
   return()

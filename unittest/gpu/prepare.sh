@@ -1,16 +1,20 @@
 # shellcheck shell=bash disable=SC2034,SC2154
-# For unittest/gpu/run: builds what its parts need from the packed kit, with no network and no Ninja.
+# For unittest/gpu/run: builds what its parts need from the packed kit, with no network.
 
 kit=$root/unittest/gpu/kit
 work=$root/build-gpu
 build=$work/build
 prefix=$work/usr
 host=${ML_ANI_LAMMPS_BUILD:-$work/lammps/build}
+out=${OUT:-$work}
+# The kit has room for half of ANI-2x's members. Those four, twice over, cost what all eight do.
+model=$work/ani2x-half-twice.safetensors model_name=ANI-2x
 export CMAKE_BUILD_PARALLEL_LEVEL=$jobs OMP_NUM_THREADS=1
+command -v make >/dev/null || export CMAKE_GENERATOR=Ninja
 
 # quietly COMMAND...: its output goes to the build log, whose end is shown if it fails.
 quietly() {
-  "$@" >>"$work/build.log" 2>&1 || { tail -n 30 "$work/build.log" >&2 && die "$* failed. See $work/build.log"; }
+  "$@" >>"$out/build.log" 2>&1 || { tail -n 30 "$out/build.log" >&2 && die "$* failed. See $out/build.log"; }
 }
 
 describe_machine() {
@@ -37,32 +41,29 @@ configure_lammps() {
     -DBUILD_MPI=OFF -DBUILD_SHARED_LIBS=ON -DPKG_PLUGIN=ON -DDOWNLOAD_POTENTIALS=OFF -DWITH_{CURL,FFMPEG,JPEG,PNG}=OFF
 }
 
+# configure_kit CMAKE_OPTION...: without a list of architectures, CMake builds for this machine's card alone.
 configure_kit() {
   local libraries
-  say "Configuring. The builds' output goes to $work/build.log"
   [[ -f $prefix/lib/libgtest_main.a ]] || unpack_libraries
-  [[ ${ML_ANI_LAMMPS_BUILD:-} || -f $host/styles/style_pair.h ]] || configure_lammps
   libraries=$(dirname "$prefix"/lib/*/libz.so)
-  quietly cmake -S "$root" -B "$build" -DML_ANI_LAMMPS_BUILD="$host" -DML_ANI_CUDA="$([[ $emulated ]] && echo AUTO || echo ON)" \
-    -DCMAKE_PREFIX_PATH="$prefix;$libraries/cmake" -DCMAKE_LIBRARY_PATH="$libraries"
-  grep 'CUDA compiler identification' "$work/build.log" | tail -n 1 || true
+  quietly cmake -S "$root" -B "$build" -DML_ANI_CUDA="$([[ $emulated ]] && echo OFF || echo ON)" \
+    -DCMAKE_PREFIX_PATH="$prefix;$libraries/cmake" -DCMAKE_LIBRARY_PATH="$libraries" "$@"
 }
 
-make_targets() { quietly cmake --build "$build" --target "$@"; }
-
-make_lammps() {
-  [[ ${ML_ANI_LAMMPS_BUILD:-} ]] || quietly cmake --build "$host" --target lmp
-  make_targets "$launcher"
+make_programs() {
+  say "Building. The output goes to $out/build.log"
+  configure_kit -DML_ANI_LAMMPS=OFF
+  grep 'CUDA compiler identification' "$out/build.log" | tail -n 1 || true
+  quietly cmake --build "$build" --target "$tests" "$benchmark" repeat_members
+  "$build/unittest/gpu/repeat_members" "$kit/ani2x-half.safetensors" 8 "$model"
 }
 
-# Sets model and model_name. Eight copies of one member cost what eight members do.
-make_model() {
-  if [[ -f $kit/ani2x-first.safetensors ]]; then
-    model=$work/ani2x-first-8.safetensors model_name="ANI-2x's first member"
-    make_targets repeat_member
-    "$build/unittest/gpu/repeat_member" "$kit/ani2x-first.safetensors" 8 "$model"
-  else
-    model=$root/potentials/ani1x.safetensors model_name=ANI-1x
-    skip ANI-2x "the kit was packed without it, so ANI-1x takes its place"
+# make_with_lammps TARGET...
+make_with_lammps() {
+  if [[ -z ${ML_ANI_LAMMPS_BUILD:-} ]]; then
+    [[ -f $host/styles/style_pair.h ]] || configure_lammps
+    quietly cmake --build "$host" --target lmp
   fi
+  configure_kit -DML_ANI_LAMMPS=ON -DML_ANI_LAMMPS_BUILD="$host"
+  quietly cmake --build "$build" --target "$@"
 }

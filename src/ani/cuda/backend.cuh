@@ -39,6 +39,7 @@ class Backend : public Card {
   void launch(const Stage& stage, int count) {
     const int scratch_bytes = stage.scratch_bytes();
     const int blocks = gpu::divide_up(count, block_warps);
+    const OnGpu here(ordinal());
     if (timer_) timer_->start(Stage::name, stream());
     if (scratch_bytes <= shared_memory_limit / block_warps) {
       start(run_stage<Stage, resident_blocks>, blocks, block_warps * scratch_bytes, stage, count,
@@ -51,6 +52,7 @@ class Backend : public Card {
   }
 
   void multiply(const gpu::Product<T>& product) {
+    const OnGpu here(ordinal());
     if (timer_) {
       const std::string pass = product.pass == gpu::Pass::forward ? "forward " : "backward ";
       timer_->start(pass + std::to_string(product.layer + 1), stream());

@@ -35,7 +35,37 @@ bool means_no_code(cudaError_t status) {
          status == cudaErrorUnsupportedPtxVersion;
 }
 
+// The runtime has no calls for contexts, and the driver's library is not linked.
+template <class Argument>
+auto driver_function(const char* name) {
+  void* function = nullptr;
+#if CUDART_VERSION >= 12050
+  cudaGetDriverEntryPointByVersion(name, &function, CUDART_VERSION, cudaEnableDefault);
+#else
+  cudaGetDriverEntryPoint(name, &function, cudaEnableDefault);
+#endif
+  if (function == nullptr) throw NoUsableGpu(std::string("the NVIDIA driver lacks ") + name + " (update it)");
+  return reinterpret_cast<int (*)(Argument)>(function);
+}
+
+struct Driver {
+  int (*get_context)(void**) = driver_function<void**>("cuCtxGetCurrent");
+  int (*set_context)(void*) = driver_function<void*>("cuCtxSetCurrent");
+};
+
+const Driver& driver() {
+  static const Driver functions;
+  return functions;
+}
+
 }  // namespace
+
+OnGpu::OnGpu(int ordinal) {
+  driver().get_context(&callers_context_);
+  status_ = cudaSetDevice(ordinal);
+}
+
+OnGpu::~OnGpu() { driver().set_context(callers_context_); }
 
 void check(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
@@ -52,7 +82,8 @@ Card::Card(const Options& options, const void* any_kernel) {
   check(cudaGetDeviceProperties(&properties, ordinal_), "describe the GPU");
   name_ = "GPU " + std::to_string(ordinal_) + ": " + properties.name;
 
-  cudaError_t status = cudaSetDevice(ordinal_);
+  const OnGpu here(ordinal_);
+  cudaError_t status = here.status();
   cudaFuncAttributes attributes{};
   if (status == cudaSuccess) status = cudaFuncGetAttributes(&attributes, any_kernel);
   if (status == cudaSuccess) return;
@@ -65,12 +96,8 @@ Card::Card(const Options& options, const void* any_kernel) {
   throw NoUsableGpu(name_ + " cannot be used: " + error + " (see with nvidia-smi what else is using it)");
 }
 
-void Card::use_stream(void* stream) {
-  check(cudaSetDevice(ordinal_), "select the GPU");
-  stream_ = static_cast<cudaStream_t>(stream);
-}
-
 void* Card::allocate(gpu::Place place, std::size_t bytes) const {
+  const OnGpu here(ordinal_);
   void* memory = nullptr;
   if (place == gpu::Place::pinned) {
     check(cudaMallocHost(&memory, bytes), ("pin " + megabytes(bytes) + " of host memory").c_str());
@@ -85,7 +112,8 @@ void* Card::allocate(gpu::Place place, std::size_t bytes) const {
 }
 
 // This fails only after an error that has been reported already, or while the process is ending.
-void Card::release(gpu::Place place, void* memory) {
+void Card::release(gpu::Place place, void* memory) const {
+  const OnGpu here(ordinal_);
   if (place == gpu::Place::pinned) {
     cudaDeviceSynchronize();
     cudaFreeHost(memory);
@@ -95,17 +123,23 @@ void Card::release(gpu::Place place, void* memory) {
 }
 
 void Card::upload(void* device, const void* host, std::size_t bytes) const {
+  const OnGpu here(ordinal_);
   check(cudaMemcpyAsync(device, host, bytes, cudaMemcpyHostToDevice, stream_), "copy to the GPU");
 }
 
 void Card::download(void* host, const void* device, std::size_t bytes) const {
+  const OnGpu here(ordinal_);
   check(cudaMemcpyAsync(host, device, bytes, cudaMemcpyDeviceToHost, stream_), "copy from the GPU");
 }
 
 void Card::zero(void* device, std::size_t bytes) const {
+  const OnGpu here(ordinal_);
   check(cudaMemsetAsync(device, 0, bytes, stream_), "clear memory");
 }
 
-void Card::wait() const { check(cudaStreamSynchronize(stream_), "run the kernels"); }
+void Card::wait() const {
+  const OnGpu here(ordinal_);
+  check(cudaStreamSynchronize(stream_), "run the kernels");
+}
 
 }  // namespace ani::cuda

@@ -28,6 +28,7 @@ struct Machine {
 };
 
 struct Counts {
+  unsigned gpus_opened = 0;  // a bit for each
   long allocations = 0;
   long waits = 0;  // synchronisations with the host
   std::size_t pinned_bytes_uploaded = 0;

@@ -152,10 +152,34 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
   return cudaSuccess;
 }
 
+cudaError_t cudaGetDevice(int* device) {
+  *device = current_gpu;
+  return cudaSuccess;
+}
+
 cudaError_t cudaSetDevice(int device) {
   if (device < 0 || device >= visible_gpus()) return fail(cudaErrorInvalidDevice);
   if (machine().is_taken) return fail(cudaErrorDevicesUnavailable);
   current_gpu = device;
+  counts().gpus_opened |= 1U << device;
+  return cudaSuccess;
+}
+
+// A context stands for its GPU's number.
+cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** function, unsigned /*version*/,
+                                             unsigned long long /*flags*/) {
+  const auto get_context = [](void** context) {
+    *context = reinterpret_cast<void*>(std::intptr_t{current_gpu});
+    return 0;
+  };
+  const auto set_context = [](void* context) {
+    current_gpu = static_cast<int>(reinterpret_cast<std::intptr_t>(context));
+    return 0;
+  };
+  const std::map<std::string_view, void*> functions{
+      {"cuCtxGetCurrent", reinterpret_cast<void*>(+get_context)},
+      {"cuCtxSetCurrent", reinterpret_cast<void*>(+set_context)}};
+  *function = functions.at(name);
   return cudaSuccess;
 }
 
