@@ -1,5 +1,5 @@
-#include <array>
 #include <cstring>
+#include <nlohmann/json.hpp>
 
 #include "io/refusal.h"
 #include "io/scratch.h"
@@ -15,12 +15,14 @@ std::string with_length(const std::string& header) {
   return std::string(reinterpret_cast<const char*>(&length), sizeof length) + header;
 }
 
-// The sample with its header edited. The metadata's JSON is a string inside JSON, so its quotes are escaped.
-std::string edited(const std::string& old, const std::string& replacement) {
-  const std::string file = version_1();
+// The file with its header edited. The constants are a string inside JSON: ` stands for its escaped quotes.
+std::string edited(const std::string& old, const std::string& replacement,
+                   const std::string& file = version_1()) {
+  const auto escaped = [](const std::string& text) { return replace_all(text, "`", R"(\")"); };
   std::uint64_t length = 0;
   std::memcpy(&length, file.data(), sizeof length);
-  return with_length(replaced(file.substr(8, length), old, replacement)) + file.substr(8 + length);
+  return with_length(replaced(file.substr(8, length), escaped(old), escaped(replacement))) +
+         file.substr(8 + length);
 }
 
 std::string refusal_of(const std::string& bytes) {
@@ -81,7 +83,7 @@ TEST(Native, NoticesAFlippedBit) {
 
 TEST(Native, NamesOtherKindsOfFile) {
   EXPECT_THAT(refusal_of(""), HasSubstr("empty"));
-  EXPECT_THAT(refusal_of("PK\3\4 and more"), HasSubstr("ml-ani convert"));
+  EXPECT_THAT(refusal_of("PK\3\4 and more"), HasSubstr("name the .safetensors file that it writes"));
   EXPECT_THAT(refusal_of("version https://git-lfs.github.com/spec/v1"), HasSubstr("git lfs pull"));
   EXPECT_THAT(refusal_of("<!DOCTYPE html>"), HasSubstr("web page"));
   EXPECT_THAT(refusal_of(with_length("{}")), HasSubstr("not an ML-ANI model"));
@@ -89,31 +91,24 @@ TEST(Native, NamesOtherKindsOfFile) {
   EXPECT_THAT(refusal_of_file(samples / "absent"), HasSubstr("absent': cannot read it"));
 }
 
-TEST(Native, NamesEachInconsistency) {
-  const std::vector<std::array<const char*, 3>> edits = {
-      {R"("format_version":"1")", R"("format_version":"2")", "update ML-ANI"},
-      {R"("format_version":"1")", R"("format_version":1)", "header is damaged"},
-      {R"(\"repulsion\")", R"(\"dispersion\")", "'dispersion' is unknown"},
-      {R"(\"zeta\")", R"(\"order\":2,\"zeta\")", "angular: 'order' is unknown"},
-      {R"(\"zeta\")", R"(\"beta\")", "'zeta' is missing"},
-      {R"(\"zeta\":32.0)", R"(\"zeta\":\"32\")", "'zeta' has the wrong type"},
-      {R"(\"zeta\":32.0)", R"(\"zeta\":1e300)", "zeta is inf"},
-      {R"(\"zeta\":32.0)", R"(\"zeta\":16.0)", "checksum"},
-      {R"(\"celu\")", R"(\"relu\")", "unknown activation 'relu'; known are celu and gelu"},
-      {R"(\"smooth\")", R"(\"steep\")", "unknown cutoff_shape 'steep'"},
-      {R"(,1.5])", "]", "each pair needs"},
-      {"O.0.weight", "N.0.weight", "tensor O.0.weight is missing"},
-      {"O.1.bias", "O.2.bias", "tensor O.2.bias belongs to no layer"},
-      {"F32", "I32", "must be F32"},
-      {"[2,3,10]", "[2,30]", "has 2 axes"},
-      {"[2,3,10]", "[2,3,11]", "does not fit"},
-      {"[2,3,10]", "[2,-3,10]", "not a whole number"},
-      {"[2,3,10]", "[2,10,3]", "takes 3 inputs but is given 10"},
-      {"[2,2,10]", "[1,4,10]", "does not have the 2 members"},
-      {R"("data_offsets":[0,)", R"("data_offsets":[4,)", "overlap or leave a gap"},
-  };
-  for (const auto& [old, replacement, message] : edits)
-    EXPECT_THAT(refusal_of(edited(old, replacement)), HasSubstr(message));
+TEST(Native, ReadsEachEditOrNamesItsFault) {
+  const auto edits = nlohmann::json::parse(read_file(samples / "native-edits.json"));
+  ASSERT_FALSE(edits.empty());
+  for (const auto& edit : edits) {
+    SCOPED_TRACE(edit["name"].get<std::string>());
+    std::string file =
+        edited(edit["old"], edit["new"].get<std::string>() + std::string(edit.value("padding", 0), ' '));
+    if (edit.contains("unchecked")) file = edited(R"("checksum")", R"("unchecked")", file);
+    if (edit.contains("error"))
+      EXPECT_THAT(refusal_of(file), HasSubstr(edit["error"].get<std::string>()));
+    else
+      EXPECT_EQ(checksum(from_native(file)) != checksum(from_native(version_1())), edit.contains("differs"));
+  }
+}
+
+TEST(Native, OpensWhatAReleaseWroteWhateverItsSelfEnergies) {
+  const Model model = read_model(source_path("unittest/reference/models/odd-shapes.safetensors"));
+  EXPECT_LT(model.self_energies.at(2), -75);  // hydrogen's
 }
 
 TEST(Native, RefusesPastItsLimits) {

@@ -57,6 +57,14 @@ TEST(NeuroChem, ReadsEachEditTheSameOrNamesItsFault) {
   }
 }
 
+TEST(NeuroChem, TheExtensionMayHaveAnyCaseAndAnotherIsNamed) {
+  const Scratch scratch;
+  for (const char* name : {"TINY.INFO", "tiny.info.txt"})
+    write_file(scratch / name, read_file(samples / "tiny.info"));
+  EXPECT_EQ(checksum(read_model(scratch / "TINY.INFO")), checksum(tiny()));
+  EXPECT_THAT(refusal_of_file(scratch / "tiny.info.txt"), HasSubstr("its name ends in '.txt'"));
+}
+
 class DamagedNeuroChem : public testing::Test {
  protected:
   std::string refusal_with(const std::string& file, const std::string& bytes) {
@@ -76,8 +84,11 @@ TEST_F(DamagedNeuroChem, EveryTruncationOfANetworkNamesTheFile) {
 
 TEST_F(DamagedNeuroChem, EmptyInfo) { EXPECT_THAT(refusal_with("tiny.info", ""), HasSubstr("it is empty")); }
 
-TEST_F(DamagedNeuroChem, NoBreakSpace) {
-  EXPECT_THAT(refusal_with("tiny/sae_linfit.dat", "H,0=\xC2\xA0-0.6\n"), HasSubstr("not ASCII"));
+TEST_F(DamagedNeuroChem, EveryTruncationOfTheSelfEnergiesThatLosesADigitNamesTheFile) {
+  const std::string whole = read_file(samples / "tiny/sae_linfit.dat");
+  for (std::size_t size = 0; size <= whole.find_last_not_of("0\n"); ++size)
+    ASSERT_THAT(refusal_with("tiny/sae_linfit.dat", whole.substr(0, size)), HasSubstr("sae_linfit.dat"))
+        << size;
 }
 
 TEST_F(DamagedNeuroChem, HugeTextFile) {

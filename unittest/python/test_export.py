@@ -11,6 +11,10 @@ pytest.importorskip("torchani", reason="ml_ani.export's tests need TorchANI")
 
 import seeded_models
 import torch
+import torchani
+from ml_ani.torchscript import export_torchani
+from ml_ani.torchscript.export import load
+from ml_ani.torchscript.structures import Structure
 from torchani.arch import simple_ani, simple_aniq
 from torchani.cutoffs import CutoffSmooth
 from torchani.potentials import RepulsionZBL
@@ -52,6 +56,57 @@ def test_inference_and_double_models_export_the_same(tmp_path):
     for index, model in enumerate([*models, seeded_models.smooth_gelu().double()]):
         ml_ani.export(model, tmp_path / str(index))
         assert (tmp_path / str(index)).read_bytes() == (tmp_path / "0").read_bytes()
+
+
+@pytest.mark.filterwarnings("ignore:Use of `torchani.nn.Sequential`")
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        torch.nn.DataParallel,
+        torch.nn.Sequential,
+        lambda m: torch.compile(torch.nn.DataParallel(m), backend="eager"),
+        lambda m: torchani.nn.Sequential(m.species_converter, m.aev_computer, m.neural_networks, m.energy_shifter),
+        lambda m: torchani.nn.Sequential(
+            m.aev_computer, m.neural_networks, torchani.utils.EnergyShifter(m.energy_shifter.self_energies.tolist())
+        ),
+    ],
+)
+def test_a_wrapped_model_exports_the_same(tmp_path, wrap):
+    ml_ani.export(seeded_models.plain(), tmp_path / "bare")
+    ml_ani.export(wrap(seeded_models.plain()), tmp_path / "wrapped")
+    assert (tmp_path / "wrapped").read_bytes() == (tmp_path / "bare").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("wrap", "message"),
+    [
+        (lambda m: torch.nn.Sequential(m, torch.nn.Tanh()), "a Sequential of ANI, Tanh"),
+        (lambda m: torch.nn.ModuleDict({"inner": m}), "around the TorchANI model 'inner'"),
+    ],
+)
+def test_a_wrapper_that_may_change_the_energy_is_refused(tmp_path, wrap, message):
+    with pytest.raises(ml_ani.ModelError, match=message):
+        ml_ani.export(wrap(seeded_models.plain()), tmp_path / "m")
+
+
+def test_torchanis_own_ani2xr_passes_for_it(tool):
+    """Built as torchani.models.ANI2xr builds it, before that loads the weights."""
+    torch.save(simple_ani(["H", "C", "N", "O", "F", "S", "Cl"], "wb97x-631gd", 8).state_dict(), "ani2xr.pt")
+    assert "Model      ANI-2xr" in tool("download", "ani2xr", "--from", "ani2xr.pt")
+
+
+def test_the_advice_for_ani_r2s_gives_its_forces(tool):
+    features = {"radial_start": 0.8, "angular_start": 0.8, "radial_cutoff": 5.1, "repulsion_cutoff": False}
+    model = simple_ani(["H", "C", "N", "O", "S", "F", "Cl"], LOT, **features).double()
+    torch.save(model.state_dict(), "r2s.pt")
+    numbers, positions = torch.tensor([[16, 9, 1]]), torch.tensor([[[0, 0, 0], [1.5, 0, 0], [0, 1.2, 0.0]]]).double()
+    expected = torchani.single_point(model, numbers, positions, forces=True)["forces"][0]
+
+    exec(re.search(r"set (model.* = 5.1),", tool.refusal("convert", "r2s.pt"))[1])
+    export_torchani(model, "edges.pt")
+    structure = Structure(numbers[0], positions[0].detach().requires_grad_(), None)
+    energy = load("edges.pt")(structure.numbers, *structure.edges(5.1)).sum()
+    assert torch.allclose(-torch.autograd.grad(energy, structure.positions)[0], expected, rtol=0, atol=1e-9)
 
 
 def test_rounding_of_float64_weights_is_announced(tmp_path):

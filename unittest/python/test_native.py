@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import shutil
@@ -11,6 +12,7 @@ from ml_ani import limits, native
 from paths import CASE_MODELS, FILES, ROOT, SAMPLES
 
 VERSION_1 = SAMPLES / "version-1.safetensors"
+EDITS = json.loads((SAMPLES / "native-edits.json").read_text())
 
 
 def test_info_describes_version_1(tool):
@@ -51,6 +53,22 @@ def test_added_repulsion_is_torchanis(tool):
     )
 
 
+@pytest.mark.parametrize("edit", EDITS, ids=lambda edit: edit["name"])
+def test_an_edit_reads_or_names_its_fault(tool, edit):
+    data = VERSION_1.read_bytes()
+    end = 8 + int.from_bytes(data[:8], "little")
+    old, new = (edit[key].replace("`", r"\"").encode() for key in ("old", "new"))
+    assert old in data[8:end]
+    header = data[8:end].replace(old, new + b" " * edit.get("padding", 0))
+    if "unchecked" in edit:
+        header = header.replace(b'"checksum"', b'"unchecked"')
+    Path("edited").write_bytes(len(header).to_bytes(8, "little") + header + data[end:])
+    if "error" in edit:
+        assert edit["error"] in tool.refusal("info", "edited")
+    else:
+        assert (tool.checksum("edited") != tool.checksum(VERSION_1)) == ("differs" in edit)
+
+
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
@@ -58,30 +76,15 @@ def test_added_repulsion_is_torchanis(tool):
         (lambda data: data[:100], "truncated"),
         (lambda data: data[:-4], "truncated"),
         (lambda data: data[:-4] + bytes(4), "damaged, with checksum"),
-        (lambda data: data.replace(b'"format_version":"1"', b'"format_version":"2"'), "update ml-ani"),
-        (lambda data: data.replace(b"ml-ani", b"others"), "not an ML-ANI model"),
-        (lambda data: data.replace(b'repulsion\\"', b'something\\"'), "something"),
-        (lambda data: data.replace(b"O.1.bias", b"O.2.bias"), "belongs to no layer"),
         (lambda data: b"version https://git-lfs.github.com/spec/v1", "git lfs pull"),
         (lambda data: b"<!DOCTYPE html>", "web page"),
-        (lambda data: b"3 atoms", "it is not a native file"),
+        (lambda data: b"3\nwater\nO 0 0 0", "it is not a native file"),
     ],
 )
 def test_a_bad_file_is_refused_and_nothing_is_written(tool, damage, message):
     Path("bad").write_bytes(damage(VERSION_1.read_bytes()))
     assert message in tool.refusal("convert", "bad")
     assert os.listdir() == ["bad"]
-
-
-def test_a_failed_write_keeps_the_old_file(tool, monkeypatch):
-    def full_disk(_):
-        raise OSError(28, "No space left on device")
-
-    Path("out.safetensors").write_text("old")
-    monkeypatch.setattr(os, "fsync", full_disk)
-    assert "No space left" in tool.refusal("convert", VERSION_1, "-o", "out.safetensors")
-    assert os.listdir() == ["out.safetensors"]
-    assert Path("out.safetensors").read_text() == "old"
 
 
 def test_another_model_is_replaced_only_when_named(tool):

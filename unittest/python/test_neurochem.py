@@ -44,6 +44,18 @@ def test_a_folder_needs_no_info_file(tool, copy):
     assert tool.checksum(copy / "tiny.safetensors") == tool.checksum(SAMPLES / "tiny.info")
 
 
+def test_the_extension_may_have_any_case_and_another_is_named(tool, copy):
+    assert tool.checksum(shutil.copy(copy / "tiny.info", copy / "TINY.INFO")) == tool.checksum(copy / "tiny.info")
+    assert "its name ends in '.txt'" in tool.refusal("info", shutil.copy(copy / "tiny.info", copy / "tiny.info.txt"))
+
+
+def test_every_truncation_of_the_self_energies_that_loses_a_digit_is_refused(tool, copy):
+    whole = (copy / "tiny/sae_linfit.dat").read_bytes().rstrip(b"0\n")
+    for size in range(len(whole)):
+        (copy / "tiny/sae_linfit.dat").write_bytes(whole[:size])
+        assert "sae_linfit.dat" in tool.refusal("info", copy / "tiny.info")
+
+
 def test_a_gap_among_the_members_is_refused(tool, copy):
     (copy / "tiny/train1").rename(copy / "tiny/train2")
     assert "train1" in tool.refusal("info", copy / "tiny")
@@ -56,7 +68,7 @@ def test_a_truncated_network_is_refused(tool, copy):
 
 def test_a_decompression_bomb_is_refused(tool, copy):
     (copy / NETWORK).write_bytes(b"9=\n" + bz2.compress(bytes(2 << 20)))
-    assert "limit of 1048576" in tool.refusal("info", copy / "tiny.info")
+    assert "more than its stated 9" in tool.refusal("info", copy / "tiny.info")
 
 
 @pytest.mark.parametrize("key", FOLDERS)

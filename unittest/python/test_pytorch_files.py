@@ -3,13 +3,15 @@ import re
 import shutil
 import zipfile
 import zlib
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
-from ml_ani import ModelError, archive, modules, native, state_dict
-from ml_ani.checksum import checksum
+from ml_ani import ModelError, archive, modules, native, published, state_dict
+from ml_ani.checksum import checksum, weights_checksum
 from paths import CASE_MODELS, FILES
+from state_dicts import like_ani2xr, write_state_dict
 
 PLAIN = FILES / "plain.safetensors"
 SMOOTH_GELU = CASE_MODELS / "smooth-gelu.safetensors"
@@ -48,9 +50,39 @@ def test_a_state_dicts_settings_are_suggested_and_never_assumed(tool, name, expe
 
 
 def test_a_likeness_that_does_not_fit_is_refused(tool):
-    assert "add --radial-cutoff 5.2" in tool.refusal("info", FILES / "plain-new-keys.pt", "--like", "ani1x")
+    for options in ([], ["--radial-cutoff", 5.2]):
+        refusal = tool.refusal("info", FILES / "plain-new-keys.pt", "--like", "ani1x", *options)
+        assert "leave out --like" in refusal and "--radial-cutoff" not in refusal
     assert "whose cutoff shape is cosine" in tool.refusal("info", FILES / "smooth-gelu.pt", "--like", "ani1x")
     assert "for state dicts only" in tool.refusal("info", FILES / "plain-lammps-ani.pt", "--like", "ani2x")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "",
+        "--like ani2xr",
+        "--like ani2xr --radial-cutoff 5.2 --repulsion-cutoff 5.2",
+        "--radial-cutoff 5.1 --angular-cutoff 3.5 --cutoff-shape smooth --activation gelu --repulsion-cutoff 5.1",
+    ],
+)
+def test_no_options_make_ani_r2s_another_model(tool, options):
+    write_state_dict(Path("r2s.pt"), like_ani2xr("H C N O S F Cl", start=0.8, cutoff=5.1, members=1))
+    refusal = tool.refusal("convert", "r2s.pt", *options.split())
+    assert "ANI-r2s" in refusal and "--" not in refusal.partition("r2s.pt")[2]
+
+
+def test_published_weights_keep_their_own_constants(tool, monkeypatch):
+    entry = replace(published.named("ani2x"), weights_checksum=weights_checksum(native.read(PLAIN).networks))
+    monkeypatch.setattr(published, "MODELS", [entry, published.named("ani1x")])
+    assert tool.checksum(FILES / "plain-new-keys.pt") == tool.checksum(PLAIN)
+    for options in (["--like", "ani1x"], ["--radial-cutoff", 5.2]):
+        assert "whose radial cutoff is 5.1" in tool.refusal("info", FILES / "plain-new-keys.pt", *options)
+
+
+def test_the_conversion_of_a_pth_file_says_what_to_name(tool):
+    shutil.copy(FILES / "plain-lammps-ani.pt", "my model.pth")
+    assert 'pair_coeff * * "my model.safetensors"' in tool("convert", "my model.pth")
 
 
 def test_a_conversion_lies_beside_its_source_and_records_it(tool):

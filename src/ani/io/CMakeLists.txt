@@ -1,7 +1,7 @@
 # Model files.
 
 add_library(ani_io STATIC bytes.cpp checksum.cpp constants_json.cpp model_file.cpp native.cpp neurochem.cpp
-            neurochem_network.cpp published.cpp safetensors.cpp text.cpp validate.cpp)
+            neurochem_network.cpp published.cpp safetensors.cpp self_energies.cpp text.cpp validate.cpp)
 target_link_libraries(ani_io PUBLIC ani_terms PRIVATE nlohmann_json::nlohmann_json BZip2::BZip2 ZLIB::ZLIB)
 set_source_files_properties(validate.cpp PROPERTIES COMPILE_OPTIONS -O3)  # its loop visits every weight
 

@@ -17,6 +17,11 @@ using Names = std::array<const char*, 2>;
 constexpr Names cutoff_names = {"cosine", "smooth"};
 constexpr Names activation_names = {"celu", "gelu"};
 
+// The JSON library would take one for a float.
+bool holds_boolean(const json& value) {
+  return std::any_of(value.begin(), value.end(), [](const json& item) { return item.is_boolean(); });
+}
+
 // A JSON object whose every key must be taken, so that no part of a model is silently dropped.
 class Fields {
  public:
@@ -27,6 +32,8 @@ class Fields {
   template <class T>
   T take(const char* key) {
     if (!has(key)) fail("'", key, "' is missing");
+    if (!left_.at(key).is_object() && holds_boolean(left_.at(key)))
+      fail("'", key, "' has the wrong type (it is true or false)");
     try {
       T value = left_.at(key).get<T>();
       left_.erase(key);

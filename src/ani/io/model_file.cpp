@@ -1,5 +1,7 @@
 #include "ani/io/model_file.h"
 
+#include <strings.h>
+
 #include <filesystem>
 
 #include "ani/io/failure.h"
@@ -11,6 +13,16 @@ namespace {
 
 std::string model_file(const std::string& path) { return "Model file '" + path + "'"; }
 
+Model read_either_format(const std::filesystem::path& file) {
+  const std::string extension = file.extension();
+  if (strcasecmp(extension.c_str(), ".info") == 0) return io::read_neurochem(file);
+  const io::Bytes bytes = io::Bytes::of_file(file);
+  if (io::starts_as_safetensors(bytes)) return io::read_native(bytes);
+  io::refuse_known_kind(bytes);
+  io::fail("it is not a native file, and its name ends in '", extension,
+           "'; if it describes a NeuroChem ensemble, rename it to end in '.info'");
+}
+
 }  // namespace
 
 Model read_model(const std::string& path) {
@@ -19,8 +31,7 @@ Model read_model(const std::string& path) {
     std::error_code ignored;
     if (std::filesystem::is_directory(file, ignored))
       io::fail("it is a folder; for a NeuroChem ensemble, give its .info file");
-    Model model =
-        file.extension() == ".info" ? io::read_neurochem(path) : io::read_native(io::Bytes::of_file(path));
+    Model model = read_either_format(file);
     if (model.name.empty()) model.name = file.stem().string();
     return model;
   });

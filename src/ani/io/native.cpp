@@ -108,6 +108,8 @@ Model read_native(const Bytes& bytes) {
     if (actual != metadata["checksum"])
       fail("it is damaged, with checksum ", actual, " where it records ", metadata["checksum"],
            "; copy or download it again");
+  } else {  // edited by hand; what a release wrote must always open
+    require_plausible_self_energies(model);
   }
   model.name = metadata["name"];
   model.citation = metadata["citation"];

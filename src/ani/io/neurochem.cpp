@@ -1,4 +1,6 @@
 // A NeuroChem ensemble: a .info file that names the constants, the self energies and the members' folders.
+#include <strings.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <set>
@@ -43,6 +45,27 @@ Model read_constants(const std::string& path) {
   return model;
 }
 
+std::size_t significant_digits(const std::string& number) {
+  const std::string mantissa = split(number, "eEdD").front();
+  const auto first =
+      std::find_if(mantissa.begin(), mantissa.end(), [](char c) { return c > '0' && c <= '9'; });
+  return std::count_if(first, mantissa.end(), [](char c) { return c >= '0' && c <= '9'; });
+}
+
+// A number is taken to be cut off if it ends the file, or in a bare point, with fewer digits than the others.
+void require_whole(const Settings& settings, const Bytes& file) {
+  for (const auto& [key, value] : settings.all()) {
+    const bool ends_file = file.slice(file.size() - value.size(), value.size()) == value;
+    if (!ends_file && value.back() != '.') continue;
+    std::size_t whole_digits = 12;  // a self energy with as many needs no more
+    for (const auto& [other_key, other] : settings.all())
+      if (other_key != key) whole_digits = std::min(whole_digits, significant_digits(other));
+    if (significant_digits(value) < whole_digits)
+      fail("'", key, "=", value, "' looks cut off; copy or download it again. ",
+           "If it is whole, end it with a digit and a line end");
+  }
+}
+
 // Each line is "symbol,index=energy".
 std::vector<double> read_self_energies(const std::string& path, const std::vector<std::string>& elements) {
   const Settings settings(read_lines(path));
@@ -51,7 +74,7 @@ std::vector<double> read_self_energies(const std::string& path, const std::vecto
     const std::size_t index = energies.size();
     for (const auto& [key, value] : settings.all()) {
       const std::vector<std::string> label = split(key, ",");
-      if (label.front() != symbol) continue;
+      if (strcasecmp(label.front().c_str(), symbol.c_str()) != 0) continue;
       if (energies.size() > index) fail(symbol, " is given twice; keep one");
       if (label.size() > 1 && to_number(label.back()) != static_cast<double>(index))
         fail(symbol, " has index ", label.back(), " here but ", index, " in the constants file");
@@ -60,6 +83,7 @@ std::vector<double> read_self_energies(const std::string& path, const std::vecto
     if (energies.size() == index)
       fail("the self energy of ", symbol, " is missing; it needs a line '", symbol, ",", index, "=HARTREE'");
   }
+  require_whole(settings, Bytes::of_file(path));
   return energies;
 }
 
@@ -78,8 +102,10 @@ Model read_neurochem(const std::string& info_path) {
   };
 
   Model model = read_part(lines[0], read_constants);
-  model.self_energies =
-      read_part(lines[1], [&](const std::string& path) { return read_self_energies(path, model.elements); });
+  read_part(lines[1], [&](const std::string& path) {
+    model.self_energies = read_self_energies(path, model.elements);
+    require_plausible_self_energies(model);
+  });
   std::uint64_t byte_budget = limits::model_bytes - limits::header_bytes;  // so that it fits a native file
   const auto read_network = [&](const std::string& path) {
     return read_neurochem_network(path, model.layout().size(), byte_budget);

@@ -13,19 +13,6 @@ using nlohmann::json;
 
 constexpr std::uint64_t length_bytes = sizeof(std::uint64_t);
 
-// Says what the file is instead, where its first bytes tell.
-[[noreturn]] void refuse_other_kind(const Bytes& bytes) {
-  const std::string start = bytes.slice(0, 64);
-  const auto starts_with = [&](const char* magic) { return start.rfind(magic, 0) == 0; };
-  if (start.empty()) fail("it is empty; copy or download it again");
-  if (starts_with("PK\3\4") || starts_with("\x80\2"))
-    fail("it is a PyTorch file or another archive; convert it with `ml-ani convert`");
-  if (starts_with("version https://git-lfs"))
-    fail("it is a Git LFS pointer; fetch the file with `git lfs pull`");
-  if (starts_with("<")) fail("it is a web page; download the raw file instead");
-  fail("it is not a safetensors file, or is truncated; give a native .safetensors or a NeuroChem .info file");
-}
-
 std::uint64_t to_size(const json& number) {
   if (!number.is_number_unsigned() || number.get<std::uint64_t>() > limits::model_bytes)
     fail("its header has a size that is not a whole number up to ", limits::model_bytes);
@@ -66,8 +53,28 @@ json parse_json(const std::string& text) {
   });
 }
 
+bool starts_as_safetensors(const Bytes& bytes) {
+  return bytes.size() > length_bytes && bytes.slice(length_bytes, 1) == "{";
+}
+
+void refuse_known_kind(const Bytes& bytes) {
+  const std::string start = bytes.slice(0, 64);
+  const auto starts_with = [&](const char* magic) { return start.rfind(magic, 0) == 0; };
+  if (start.empty()) fail("it is empty; copy or download it again");
+  if (starts_with("PK\3\4") || starts_with("\x80\2"))
+    fail("it is a PyTorch file or another archive; convert it with `ml-ani convert`, ",
+         "and name the .safetensors file that it writes in place of this one");
+  if (starts_with("version https://git-lfs"))
+    fail("it is a Git LFS pointer; fetch the file with `git lfs pull`");
+  if (starts_with("<")) fail("it is a web page; download the raw file instead");
+  if (start.size() <= length_bytes) fail("it is truncated; copy or download it again");
+}
+
 Header read_header(const Bytes& bytes) {
-  if (bytes.size() <= length_bytes || bytes.slice(length_bytes, 1) != "{") refuse_other_kind(bytes);
+  if (!starts_as_safetensors(bytes)) {
+    refuse_known_kind(bytes);
+    fail("it is not a native file; make one with `ml-ani convert`");
+  }
   bytes.require_at_most(limits::model_bytes);
   std::uint64_t length = 0;
   bytes.copy(0, length_bytes, &length);

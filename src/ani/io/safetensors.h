@@ -26,6 +26,11 @@ struct Header {
   std::map<std::string, StoredTensor> tensors;  // they tile the rest of the file
 };
 
+bool starts_as_safetensors(const Bytes& bytes);
+
+// Says what a file is instead, where its first bytes tell; else returns.
+void refuse_known_kind(const Bytes& bytes);
+
 Header read_header(const Bytes& bytes);
 
 struct StackedTensor {

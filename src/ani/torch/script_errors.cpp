@@ -26,9 +26,9 @@ std::string explain_load_failure(const std::string& reason) {
   if (const auto name = text_after(reason, "Unknown builtin op: ", ".\n")) return needs("operator " + *name);
   if (const auto name = text_after(reason, "__torch__.torch.classes.", "' \n"))
     return needs("class " + *name);
-  return "it is not a TorchScript file that this libtorch can read. Write one with "
-         "torch.jit.script(module).save(FILE) or 'ml-ani export'; native ANI models are for pair_style ani. "
-         "libtorch says: " +
+  return "it is not a TorchScript file that this libtorch can read. Write one with 'ml-ani export', or with "
+         "script(module).save(FILE) after 'from torch.jit._script import script'; native ANI models are for "
+         "pair_style ani. libtorch says: " +
          reason;
 }
 

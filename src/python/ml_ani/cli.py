@@ -2,40 +2,36 @@
 
 import argparse
 import sys
-import warnings
 from collections.abc import Sequence
 from dataclasses import fields, replace
 from pathlib import Path
 
-from . import native, published, sources
+from . import download, native, published, sources, terminal
 from .checksum import checksum, crc
 from .errors import ModelError, require, within
 from .model import ACTIVATIONS, CUTOFF_SHAPES, Model, Term
+from .output import is_stream, output_path
 from .repulsion import add_repulsion
 from .state_dict import Architecture
 from .units import KCAL_PER_UNIT
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    args = _parser().parse_args(arguments)
-    with warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: print(f"ml-ani: warning: {message}", file=sys.stderr)
-        try:
-            args.run(args)
-        except (ModelError, OSError) as error:
-            print(f"ml-ani: {error}", file=sys.stderr)
-            return 1
-    return 0
+    def command() -> None:
+        args = _parser().parse_args(arguments)
+        args.run(args)
+
+    return terminal.run(command)
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="ml-ani", description=__doc__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    download = commands.add_parser("download", help="fetch a published model into the folder that pair_coeff searches")
-    download.add_argument("name", help=", ".join(published.KEYS))
-    download.add_argument("--from", dest="file", type=Path, help="the model's .pt file, fetched by hand")
-    download.set_defaults(run=_download)
+    fetch = commands.add_parser("download", help="fetch a published model into the folder that pair_coeff searches")
+    fetch.add_argument("name", help=", ".join(published.KEYS))
+    fetch.add_argument("--from", dest="file", type=Path, help="the model's .pt file, fetched by hand")
+    fetch.set_defaults(run=_download)
 
     convert = commands.add_parser("convert", help="write a model as a native .safetensors file")
     convert.set_defaults(run=_convert)
@@ -51,7 +47,7 @@ def _parser() -> argparse.ArgumentParser:
             group.add_argument(f"--{term}-cutoff", type=float, metavar="ANGSTROM")
         group.add_argument("--cutoff-shape", choices=CUTOFF_SHAPES)
         group.add_argument("--activation", choices=ACTIVATIONS, help="celu has alpha 0.1")
-    convert.add_argument("-o", "--output", type=Path, help="the file to write (default: beside the model)")
+    convert.add_argument("-o", "--output", type=output_path, help="a file or folder (default: beside the model)")
     convert.add_argument(
         "--add-repulsion", action="store_true", help="add the xTB repulsion, out to 5.1 angstrom or --repulsion-cutoff"
     )
@@ -60,7 +56,7 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("checkpoint", type=Path, help="an equivariant transformer; loading it runs its code")
     export.add_argument("--elements", nargs="+", required=True, metavar="SYMBOL", help="those that it was trained on")
     export.add_argument("--energy-unit", required=True, choices=list(KCAL_PER_UNIT))
-    export.add_argument("-o", "--output", type=Path, help="the file to write (default: beside the checkpoint)")
+    export.add_argument("-o", "--output", type=output_path, help="a file or folder (default: beside the checkpoint)")
     export.set_defaults(run=_export)
     return parser
 
@@ -87,7 +83,17 @@ def _convert(args: argparse.Namespace) -> None:
         _require_replaceable(output, model, source)
     require(not (output.exists() and output.samefile(source)), f"{output} is the model itself; give another with -o")
     native.write(model, output, crc([source.read_bytes()]) if sources.is_pytorch(source) else "")
-    print(f"{_describe(model)}\nWrote {output}")
+    _report(f"{_describe(model)}\nWrote {output}\nUse it with: pair_coeff * * {_quoted(output)} ELEMENT ...", output)
+
+
+def _report(text: str, output: Path) -> None:
+    """The output may be this command's own stdout."""
+    print(text, file=sys.stderr if is_stream(output) else sys.stdout)
+
+
+def _quoted(path: Path) -> str:
+    """As one word of a LAMMPS input."""
+    return f'"{path}"' if set(str(path)) & set(" \t#$&'") else str(path)
 
 
 def _default_output(source: Path, folder: Path | None, with_repulsion: bool) -> Path:
@@ -100,7 +106,7 @@ def _default_output(source: Path, folder: Path | None, with_repulsion: bool) -> 
 
 def _require_replaceable(output: Path, model: Model, source: Path) -> None:
     """A file that the user did not name is replaced only if it is this model, or an earlier conversion of a .pt."""
-    if not output.exists():
+    if not output.is_file():
         return
     try:
         metadata, _ = native.load(output)
@@ -113,46 +119,29 @@ def _require_replaceable(output: Path, model: Model, source: Path) -> None:
 
 
 def _export(args: argparse.Namespace) -> None:
-    output = args.output or args.checkpoint.with_suffix(".pt")
+    named = args.output and not args.output.is_dir()
+    output = args.output if named else (args.output or args.checkpoint.parent) / f"{args.checkpoint.stem}.pt"
     if output.exists():
         require(not output.samefile(args.checkpoint), f"{output} is the checkpoint itself; give another with -o")
-        require(args.output, f"{output} exists; to replace it, add -o {output}")
+        require(named, f"{output} exists; to replace it, add -o {output}")
     try:
         from .torchscript import export_torchmdnet
 
         export_torchmdnet(args.checkpoint, output, args.elements, args.energy_unit)
     except ImportError as error:
         raise ModelError(f"{error}; install TorchMD-Net with: pip install torchmd-net==3.1.0") from None
-    print(f"Wrote {output}\nUse it with:\n  pair_style ani/torch\n  pair_coeff * * {output} ELEMENT ...")
+    usage = f"  pair_style ani/torch\n  pair_coeff * * {_quoted(output)} ELEMENT ..."
+    _report(f"Wrote {output}\nUse it with:\n{usage}", output)
 
 
 def _download(args: argparse.Namespace) -> None:
     entry = published.named(args.name)
-    source = args.file or _fetch(entry)
-    model = sources.read(source, Architecture(like=entry.key))
-    if entry.weights_checksum and published.with_weights(model.networks) != entry:
-        require(not args.file, f"{source} does not hold the weights of {entry.name}; use `ml-ani convert` for it")
-        warnings.warn(f"these weights differ from those first published as {entry.name}", stacklevel=1)
-    model.name, model.citation = entry.name, entry.citation
+    model = download.read(entry, args.file) if args.file else download.fetch(entry)
     output = sources.download_folder() / f"{entry.key}.safetensors"
     native.write(model, output)
     print(_describe(model))
     print(f"Licence    {entry.licence}; see {entry.page}")
     print(f"Wrote {output}\nUse it with: pair_coeff * * {entry.key} ELEMENT ...")
-
-
-def _fetch(entry: published.Published) -> Path:
-    from huggingface_hub import hf_hub_download  # slow to import
-
-    try:
-        return Path(hf_hub_download(entry.repository, entry.file))
-    except Exception as error:  # the client's errors share no base class
-        reason = str(error.__cause__ or error).strip().partition("\n")[0]
-        raise ModelError(
-            f"cannot download {entry.name} ({reason})\n"
-            f"Fetch {entry.page}/resolve/main/{entry.file} on a machine that can, then convert it with:\n"
-            f"  ml-ani download {entry.key} --from {entry.file}"
-        ) from None
 
 
 def _describe(model: Model) -> str:

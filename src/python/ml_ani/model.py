@@ -73,6 +73,10 @@ class Model:
         return list(self.networks)
 
     @property
+    def atomic_numbers(self) -> list[int]:
+        return [PERIODIC_TABLE.index(symbol) + 1 for symbol in self.networks]
+
+    @property
     def member_count(self) -> int:
         return len(self.networks[self.elements[0]][0].weights)
 
@@ -85,7 +89,8 @@ class Model:
 
 def rounded(values: ArrayLike) -> list[float]:
     """Constants of the features are float32."""
-    return [float(value) for value in np.asarray(values, np.float32).ravel()]
+    with np.errstate(over="ignore"):  # validate() names what became infinite
+        return [float(value) for value in np.asarray(values, np.float32).ravel()]
 
 
 def rounded_one(what: str, values: ArrayLike) -> float:
@@ -120,6 +125,11 @@ def join_members(members: Sequence[dict[str, Network]]) -> dict[str, Network]:
         element: [join(layers) for layers in zip(*(member[element] for member in members), strict=True)]
         for element in members[0]
     }
+
+
+def numbers_by_index(indices: Array) -> list[int]:
+    """The atomic numbers in a SpeciesConverter's table, which gives each its index in the model, or -1."""
+    return sorted(np.flatnonzero(indices >= 0).tolist(), key=lambda number: indices[number])
 
 
 def require_element_order(elements: list[str], atomic_numbers: ArrayLike) -> None:

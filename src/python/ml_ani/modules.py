@@ -15,6 +15,7 @@ from .model import (
     Repulsion,
     join_members,
     make_layer,
+    numbers_by_index,
     require_element_order,
     rounded,
     rounded_one,
@@ -57,12 +58,33 @@ def to_model(root: Module) -> Model:
         return _from_lammps_ani(root)
     if root.kind in ("BuiltinModel", "BuiltinEnsemble"):
         raise ModelError("it is a model of TorchANI 2.2 or older; save its state_dict() and convert that")
+    if root.kind == "Sequential":
+        return _from_pipeline(list(root.children().values()))
+    for name, child in root.children().items():
+        require(
+            child.kind != "ANI",
+            f"it is a {root.kind} around the TorchANI model '{name}'. If that alone gives the energy, export it",
+        )
     root.expect("model class", "ANI")
     potentials = {name: module for name, module in root["potentials"].children().items() if module["_enabled"]}
     require("nnp" in potentials, "its networks are switched off")
     nnp = potentials.pop("nnp").expect("potential", "NNPotential")
     model = _assemble(nnp["aev_computer"], nnp["neural_networks"], root["energy_shifter"], list(potentials.values()))
     require_element_order(model.elements, root["atomic_numbers"])
+    return model
+
+
+def _from_pipeline(steps: list[Module]) -> Model:
+    """Sequential(features, networks, self energies), as older training scripts build it."""
+    converter = steps.pop(0) if steps and steps[0].kind == "SpeciesConverter" else None
+    require(
+        len(steps) in (2, 3) and steps[0].kind == "AEVComputer",
+        f"it is a Sequential of {', '.join(step.kind for step in steps)}. Export a TorchANI model, or a Sequential of "
+        "an AEVComputer, the networks and perhaps an EnergyShifter",
+    )
+    model = _assemble(steps[0], steps[1], steps[2] if steps[2:] else None, [])
+    if converter:
+        require_element_order(model.elements, numbers_by_index(converter["conv_tensor"]))
     return model
 
 
@@ -79,17 +101,15 @@ def _from_lammps_ani(root: Module) -> Model:
     return _assemble(features, root["neural_networks"], root["energy_shifter"], extras)
 
 
-def _assemble(features: Module, container: Module, shifter: Module, extras: list[Module]) -> Model:
+def _assemble(features: Module, container: Module, shifter: Module | None, extras: list[Module]) -> Model:
     features.expect("features", "AEVComputer")
-    shifter.expect("self energies", "SelfEnergy")
     members = _members(container)
     networks = join_members([{symbol: _network(atomic) for symbol, atomic in member.items()} for member in members])
-    require_element_order(list(networks), shifter["atomic_numbers"])
     activations = {_activation(atomic["activation"]) for member in members for atomic in member.values()}
     if len(activations) != 1:
         raise unsupported("networks that differ in their activation")
     activation, alpha = activations.pop()
-    energies = shifter["self_energies"].tolist() if shifter["_enabled"] else [0.0] * len(networks)
+    energies = _self_energies(shifter, list(networks)) if shifter else [0.0] * len(networks)
     model = Model(
         networks, energies, _radial(features["radial"]), _angular(features["angular"]), None, activation, alpha
     )
@@ -99,6 +119,15 @@ def _assemble(features: Module, container: Module, shifter: Module, extras: list
             raise unsupported("a second repulsion")
         model.repulsion = _repulsion(extra, model)
     return model
+
+
+def _self_energies(shifter: Module, elements: list[str]) -> list[float]:
+    shifter.expect("self energies", "SelfEnergy", "EnergyShifter")
+    if shifter.kind == "SelfEnergy":
+        require_element_order(elements, shifter["atomic_numbers"])
+    elif shifter["fit_intercept"]:
+        raise ModelError("its EnergyShifter adds an intercept for each system; leave that out, which changes no force")
+    return list(shifter["self_energies"].tolist()) if shifter.fields.get("_enabled", True) else [0.0] * len(elements)
 
 
 def _cutoff(term: Module) -> tuple[float, str]:

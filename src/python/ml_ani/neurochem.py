@@ -1,6 +1,7 @@
 """NeuroChem ensembles: a .info file, or the folder that it describes."""
 
 import bz2
+import fnmatch
 import itertools
 import re
 from pathlib import Path
@@ -10,11 +11,14 @@ import numpy as np
 from . import limits
 from .errors import FETCH_AGAIN, ModelError, require, within
 from .model import Angular, Array, Layer, Model, Network, Radial, join_members, rounded, rounded_one
-from .text import Settings, read_lines, read_small, to_count, to_number
+from .self_energies import require_plausible
+from .text import Settings, read_lines, read_small, split, to_count, to_number
+from .validate import validate_constants
 
 CONSTANTS = ("Rcr", "Rca", "EtaR", "ShfR", "Zeta", "ShfZ", "EtaA", "ShfA", "Atyp")
 SWITCHES = {"TM": 1, "CG": 0, "RP": 0, "AC": 0}  # only the values of the published models are understood
 CELU, LINEAR = 9, 6
+WHOLE_DIGITS = 12  # a self energy with as many needs no more
 
 
 def read_info(path: Path) -> Model:
@@ -30,7 +34,7 @@ def read_info(path: Path) -> Model:
 
 def read_folder(folder: Path) -> Model:
     def only(pattern: str) -> Path:
-        found = list(folder.glob(pattern))
+        found = [path for path in folder.iterdir() if fnmatch.fnmatch(path.name.lower(), pattern)]
         require(len(found) == 1, f"it holds {len(found)} files named {pattern}, not one; give the .info file instead")
         return found[0]
 
@@ -41,18 +45,22 @@ def read_folder(folder: Path) -> Model:
 
 def _read(constants: Path, self_energies: Path, members: list[Path]) -> Model:
     with within(constants):
-        elements, radial, angular = _read_constants(Settings(read_lines(constants)))
+        model = _read_constants(Settings(read_lines(constants)))
     with within(self_energies):
         settings = Settings(read_lines(self_energies))
-        energies = [_self_energy(settings, symbol, index) for index, symbol in enumerate(elements)]
+        model.self_energies = [_self_energy(settings, symbol, index) for index, symbol in enumerate(model.elements)]
+        _require_whole(settings, read_small(self_energies))
+        require_plausible(model)
     reader = _NetworkReader()
     networks = [
-        {symbol: reader.read(folder / f"networks/ANN-{symbol}.nnf") for symbol in elements} for folder in members
+        {symbol: reader.read(folder / f"networks/ANN-{symbol}.nnf") for symbol in model.elements}
+        for folder in members
     ]
-    return Model(join_members(networks), energies, radial, angular)
+    model.networks = join_members(networks)
+    return model
 
 
-def _read_constants(settings: Settings) -> tuple[list[str], Radial, Angular]:
+def _read_constants(settings: Settings) -> Model:
     for key, value in settings.items():
         known = key in CONSTANTS or (key, value) == ("DESC", "ANI_NORMAL")
         known = known or (key in SWITCHES and settings.number(key) == SWITCHES[key])
@@ -63,38 +71,60 @@ def _read_constants(settings: Settings) -> tuple[list[str], Radial, Angular]:
     grid = {key: rounded(settings.numbers(key)) for key in ("ShfR", "ShfA", "ShfZ")}
     radial = Radial(settings.number("Rcr"), "cosine", one["EtaR"], grid["ShfR"])
     angular = Angular(settings.number("Rca"), "cosine", one["EtaA"], one["Zeta"], grid["ShfA"], grid["ShfZ"])
-    return elements, radial, angular
+    model = Model({symbol: [] for symbol in elements}, [0.0] * len(elements), radial, angular)
+    validate_constants(model)
+    return model
 
 
 def _self_energy(settings: Settings, symbol: str, index: int) -> float:
     """Each line is "symbol,index=energy"."""
-    keys = [key for key in settings if key.partition(",")[0].strip() == symbol]
+    keys = [key for key in settings if split(key, ",")[0].lower() == symbol.lower()]
     require(keys, f"the self energy of {symbol} is missing; it needs a line '{symbol},{index}=HARTREE'")
     require(len(keys) == 1, f"{symbol} is given twice; keep one")
-    stated = keys[0].partition(",")[2].strip()
-    require(not stated or to_number(stated) == index, f"{symbol} has index {stated} here but {index} in the constants")
+    for stated in split(keys[0], ",")[1:]:
+        require(to_number(stated) == index, f"{symbol} has index {stated} here but {index} in the constants")
     return settings.number(keys[0])
+
+
+def _require_whole(settings: Settings, file: bytes) -> None:
+    """A number is taken to be cut off if it ends the file, or in a bare point, with fewer digits than the others."""
+
+    def digits(number: str) -> int:
+        return len(re.sub(r"\D", "", split(number, "eEdD")[0]).lstrip("0"))
+
+    for key, value in settings.items():
+        others = [digits(settings[other]) for other in settings if other != key]
+        open_ended = value.endswith(".") or file.endswith(value.encode(errors="surrogateescape"))
+        require(
+            not open_ended or digits(value) >= min([WHOLE_DIGITS, *others]),
+            f"'{key}={value}' looks cut off; {FETCH_AGAIN}. If it is whole, end it with a digit and a line end",
+        )
 
 
 def _decompress(packed: bytes) -> str:
     """The file is "LENGTH=", a line end and a bzip2 stream."""
+    require(b"BZh" in packed, f"it holds no bzip2 stream; {FETCH_AGAIN}")
+    with within("its stated length"):
+        length = to_count(split(packed.decode("latin-1"), "=")[0], limits.TEXT_BYTES)
     stream = bz2.BZ2Decompressor()
     try:
-        text = stream.decompress(packed[packed.index(b"BZh") :], limits.TEXT_BYTES + 1)
-    except (OSError, ValueError):
+        text = stream.decompress(packed[packed.index(b"BZh") :], length + 1)
+    except OSError:
         raise ModelError(f"it is damaged; {FETCH_AGAIN}, as a binary file") from None
-    require(len(text) <= limits.TEXT_BYTES, f"it decompresses to more than the limit of {limits.TEXT_BYTES} bytes")
+    require(len(text) <= length, f"it decompresses to more than its stated {length} bytes")
     require(stream.eof, f"it is truncated; {FETCH_AGAIN}")
     return text.decode(errors="surrogateescape")
 
 
 class _NetworkReader:
     def __init__(self) -> None:
-        self.byte_budget = limits.MODEL_BYTES
+        self.byte_budget = limits.MODEL_BYTES - limits.HEADER_BYTES  # so that it fits a native file
 
     def read(self, path: Path) -> Network:
         with within(path):
-            blocks = re.finditer(r"layer\s*\[((?:[^\[\]]|\[\d*\])*)\]", _decompress(read_small(path)))
+            text = _decompress(read_small(path))
+            require(0 < text.count("[") == text.count("]"), "it does not describe complete layers")
+            blocks = re.finditer(r"\[((?:[^\[\]]|\[\d*\])*)\]", text)
             layers = [Settings(block[1].split(";")) for block in itertools.islice(blocks, limits.LAYERS + 1)]
             return [self._layer(path.parent, layer, last=layer is layers[-1]) for layer in layers]
 
@@ -114,7 +144,8 @@ class _NetworkReader:
 
     def _floats(self, folder: Path, reference: str, count: int) -> Array:
         """The reference is FILE:name[count]."""
-        name = reference.removeprefix("FILE:").partition("[")[0].strip()
+        require(reference.startswith("FILE:"), "its parameters are not given as FILE:name[count]")
+        name = split(reference.removeprefix("FILE:"), "[")[0]
         with within(name):
             self.byte_budget -= 4 * count
             require(self.byte_budget >= 0, f"it takes the model over the limit of {limits.MODEL_BYTES} bytes")

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import resources
 from typing import Any
 
@@ -21,6 +21,7 @@ class Published:
     architecture: dict[str, Any]  # fields of state_dict.Architecture
     licence: str
     citation: str
+    outline: dict[str, list[float]] = field(default_factory=dict)  # where there is no weights_checksum
 
     @property
     def repository(self) -> str:

@@ -75,7 +75,7 @@ def _read_pytorch(path: Path) -> object:
 def _read_other(path: Path) -> Model:
     if path.is_dir():
         return neurochem.read_folder(path)
-    if path.suffix == ".info":
+    if path.suffix.lower() == ".info":
         return neurochem.read_info(path)
     start, size = _start(path), path.stat().st_size
     require(start, f"it is empty; {FETCH_AGAIN}")
@@ -83,4 +83,9 @@ def _read_other(path: Path) -> Model:
     if start[8:9] == b"{":
         return native.read(path)
     advice = next((advice for magic, advice in WRONG_KINDS.items() if start.startswith(magic)), None)
-    raise ModelError(advice or "it is not a native file, a NeuroChem .info file or folder, or a PyTorch file")
+    require(advice or len(start) > 8, f"it is truncated; {FETCH_AGAIN}")
+    raise ModelError(
+        advice
+        or f"it is not a native file or a PyTorch file, and its name ends in '{path.suffix}'; "
+        "if it describes a NeuroChem ensemble, rename it to end in '.info'"
+    )

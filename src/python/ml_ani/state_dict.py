@@ -1,7 +1,7 @@
 """TorchANI state dicts, with old or new key names. They hold no cutoffs and no activation."""
 
 import re
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from .model import (
     Radial,
     join_members,
     make_layer,
+    numbers_by_index,
     require_element_order,
     rounded,
     rounded_one,
@@ -42,6 +43,7 @@ LAYER_KEY = (
 DERIVED_KEY = r"(triu_index|default_cell|default_shifts|atomic_numbers|_?conv_tensor|dummy_buffer)"
 REFUSED_KEYS = {"dispersion|c6|coordnum": "D3 dispersion", "charge": "charges"}
 CHECKPOINT_ENTRIES = ("state_dict", "model_state_dict", "model", "nn")
+R2S_ELEMENTS = ["H", "C", "N", "O", "S", "F", "Cl"]
 FINAL_LAYER = 1 << 30
 
 Layers = dict[int, dict[str, Array]]  # by position, then "weight" or "bias"
@@ -66,11 +68,7 @@ def to_model(content: object, given: Architecture) -> Model:
         [{symbol: _network(layers) for symbol, layers in members[index].items()} for index in sorted(members)]
     )
     if "element indices" in constants:
-        indices = constants["element indices"].ravel()
-        require_element_order(list(networks), sorted(np.flatnonzero(indices >= 0), key=lambda number: indices[number]))
-    known = published.with_weights(networks)
-    if known and not given.like:
-        given = replace(given, like=known.key)
+        require_element_order(list(networks), numbers_by_index(constants["element indices"].ravel()))
     return _assemble(networks, constants, _complete(given, constants, networks))
 
 
@@ -148,23 +146,47 @@ def _complete(given: Architecture, constants: dict[str, Array], networks: dict[s
     }
     if _has_repulsion(constants):
         likely["repulsion_cutoff"] = likely["radial_cutoff"]
+    _refuse_r2s(list(networks), likely)
     settings = {key: value for key, value in asdict(given).items() if value is not None}
-    if given.like:
+    if entry := published.with_weights(networks):
+        stated = (published.named(given.like).architecture if given.like else {}) | settings
+        for key, value in entry.architecture.items():
+            require(stated.get(key, value) == value, f"it holds {_having(entry, key)}; leave out the options")
+        settings = entry.architecture | stated
+    elif given.like:
         entry = published.named(given.like)
+        settings = entry.architecture | settings
         for key, value in entry.architecture.items():
             require(
-                key in settings or value == likely.get(key, value),
-                f"it does not look like {entry.name}, whose {key.replace('_', ' ')} is {value}; "
-                f"if that is right, add {_option(key, value)}",
+                settings[key] != value or likely.get(key) in (value, None),
+                f"it does not look like {_having(entry, key)}; leave out --like, and the likely options are printed",
             )
-        settings = entry.architecture | settings
     missing = [_option(key, value or "ANGSTROM") for key, value in likely.items() if key not in settings]
+    repulsion = (
+        "Its repulsion is given the features' cutoff function: if it has another, or none, load the model in TorchANI "
+        "and call ml_ani.export(model, path) instead. "
+    )
     require(
         not missing,
         "a state dict holds no cutoffs or activation. Give --like NAME if it has a published model's, or state them. "
+        f"{repulsion if _has_repulsion(constants) else ''}"
         f"Check these likely values against the training script: {' '.join(missing)}",
     )
     return settings
+
+
+def _having(entry: published.Published, key: str) -> str:
+    return f"{entry.name}, whose {key.replace('_', ' ')} is {entry.architecture[key]}"
+
+
+def _refuse_r2s(elements: list[str], likely: dict[str, Any]) -> None:
+    """No options describe ANI-r2s, and its state dict does not show that."""
+    require(
+        (elements, likely.get("repulsion_cutoff"), likely["activation"]) != (R2S_ELEMENTS, 5.1, "gelu"),
+        "it looks like ANI-r2s, whose repulsion has no cutoff function, and the native engines lack that. Load it in "
+        'TorchANI, set model.potentials["repulsion_xtb"].cutoff = 5.1, and write it for pair_style ani/torch with '
+        "ml_ani.torchscript.export_torchani(model, path). For a model of your own, try ml_ani.export(model, path)",
+    )
 
 
 def _option(key: str, value: object) -> str:

@@ -8,6 +8,8 @@ from pathlib import Path
 from . import limits
 from .errors import FETCH_AGAIN, ModelError, require, within
 
+BLANK = " \t\r\n\f\v"  # not a no-break space, which str.strip() would take
+
 
 def read_small(path: Path) -> bytes:
     size = path.stat().st_size
@@ -15,20 +17,30 @@ def read_small(path: Path) -> bytes:
     return path.read_bytes()
 
 
+def split(text: str, separators: str) -> list[str]:
+    """The trimmed pieces between any of the separators, empty ones included."""
+    return [piece.strip(BLANK) for piece in re.split(f"[{re.escape(separators)}]", text)]
+
+
+def quote(text: str) -> str:
+    """Points out characters that only look right."""
+    return ascii(text[:60]) + ("" if text.isascii() else " (which has a character that is not ASCII; retype it)")
+
+
 def read_lines(path: Path) -> list[str]:
     """The trimmed lines, without blank ones and without those that start with #."""
     text = read_small(path).decode("utf-8-sig", "surrogateescape")
     require("\0" not in text, "it is UTF-16 or binary; save it as UTF-8 text")
-    lines = [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
+    lines = [line for line in split(text, "\r\n") if line and not line.startswith("#")]
     require(lines, f"it is empty; {FETCH_AGAIN}")
     return lines
 
 
 def to_number(text: str) -> float:
     plain = re.sub("[dD]", "e", text)  # Fortran's exponent
-    if not re.fullmatch(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?", plain) or not math.isfinite(float(plain)):
+    if not re.fullmatch(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?", plain, re.ASCII) or not math.isfinite(float(plain)):
         advice = "; write a decimal point, not a comma" if "," in text else ""
-        raise ModelError(f"{text[:60]!a} is not a finite number{advice}")
+        raise ModelError(f"{quote(text)} is not a finite number{advice}")
     return float(plain)
 
 
@@ -45,9 +57,10 @@ class Settings(dict[str, str]):
 
     def __init__(self, statements: Iterable[str]) -> None:
         for commented in statements:
-            if statement := commented.partition("#")[0].strip():
-                sides = [side.strip() for side in statement.split("=")]
-                require(len(sides) == 2, f"{statement[:60]!a} is not of the form 'name = value'")
+            if statement := split(commented, "#")[0]:
+                sides = split(statement, "=")
+                require(len(sides) == 2, f"{quote(statement)} is not of the form 'name = value'")
+                require(sides[0].isascii(), f"{quote(sides[0])} is not a name")
                 require(sides[0] not in self, f"'{sides[0]}' is given twice; keep one")
                 self[sides[0]] = sides[1]
 
@@ -57,7 +70,7 @@ class Settings(dict[str, str]):
     def words(self, key: str) -> list[str]:
         value = self[key]
         require(re.fullmatch(r"\[.*\]", value), f"{key} is not a list on one line, as in [a, b]; is the file complete?")
-        return [item.strip() for item in value[1:-1].strip().removesuffix(",").split(",")]
+        return split(value[1:-1].strip(BLANK).removesuffix(","), ",")
 
     def numbers(self, key: str) -> list[float]:
         words = self.words(key)

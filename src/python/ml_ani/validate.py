@@ -8,7 +8,7 @@ from .model import ACTIVATIONS, CUTOFF_SHAPES, PERIODIC_TABLE, Model, Network, R
 
 
 def validate(model: Model) -> None:
-    _validate_constants(model)
+    validate_constants(model)
     for element, network in model.networks.items():
         with within(f"the network of {element}"):
             _require_count("layers", len(network), 2, limits.LAYERS)
@@ -19,7 +19,7 @@ def _require_count(what: str, count: int, least: int, most: int) -> None:
     require(least <= count <= most, f"it has {count} {what}, outside the limits of {least} to {most}")
 
 
-def _validate_constants(model: Model) -> None:
+def validate_constants(model: Model) -> None:
     radial, angular, count = model.radial, model.angular, len(model.elements)
     require(count, "it has no elements")
     for symbol in model.elements:
@@ -57,7 +57,8 @@ def _validate_network(network: Network, members: int, inputs: int) -> None:
     _require_count("members", members, 1, limits.MEMBERS)
     for number, layer in enumerate(network, start=1):
         with within(f"layer {number}"):
-            require(layer.weights.ndim == 3 and len(layer.weights) == members, "its weights have the wrong shape")
+            require(layer.weights.ndim == 3, "its weights have the wrong shape")
+            require(len(layer.weights) == members, f"it does not have the {members} members of the rest")
             outputs, taken = layer.weights.shape[1:]
             _require_count("outputs", outputs, 1, limits.LAYER_WIDTH)
             require(taken == inputs, f"it takes {taken} inputs but is given {inputs}")

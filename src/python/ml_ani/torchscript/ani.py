@@ -8,7 +8,9 @@ import torch
 from torch import Tensor
 
 from ..errors import ModelError
-from .export import FilePath, write_checked
+from ..live import unwrapped
+from ..output import FilePath
+from .export import write_checked
 from .structures import Structure, chain, clusters, small_cell
 
 MOST_HOPS = 6
@@ -20,6 +22,7 @@ def export_torchani(model: Any, path: FilePath) -> None:
 
     from .ani_edges import ANIEdges
 
+    model = unwrapped(model)
     if not hasattr(model, "potentials"):
         raise ModelError(f"a {type(model).__name__} is not a TorchANI 2 model, such as torchani.models.ANI2x()")
     original = copy.deepcopy(model).cpu().double().eval().requires_grad_(False)
@@ -29,7 +32,10 @@ def export_torchani(model: Any, path: FilePath) -> None:
     cutoffs = {name: term.cutoff for name, term in original.potentials.items() if term._enabled}
     for name, cutoff in cutoffs.items():
         if not math.isfinite(cutoff):
-            raise ModelError(f"the potential '{name}' has no cutoff. Build the model with a finite one")
+            raise ModelError(
+                f"the potential '{name}' has no cutoff. Give it one, beyond which it is negligible: "
+                f'model.potentials["{name}"].cutoff = ANGSTROM'
+            )
     original.cutoff = max(cutoffs.values())
 
     edges = ANIEdges(original)

@@ -1,12 +1,10 @@
 """What every export goes through: scripting, checks against the original, and writing."""
 
 import io
-import os
 import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable
-from pathlib import Path
 
 import torch
 from torch import Tensor
@@ -16,7 +14,7 @@ from torch.jit._script import script
 from torch.jit._serialization import load, save
 
 from ..errors import ModelError
-from ..native import replace_file
+from ..output import FilePath, replace_file
 from ..units import KCAL_PER_UNIT
 from .structures import Structure, approach
 
@@ -24,7 +22,6 @@ TOLERANCE = 1e-9  # of the largest value
 LARGEST_JUMP = 1e-4  # kcal/mol
 
 Energy = Callable[[Structure], Tensor]
-FilePath = str | os.PathLike[str]
 
 
 class EdgeModel(torch.nn.Module):
@@ -65,7 +62,7 @@ def write_checked(
             _compare(exported, original, structure)
         for cutoff in sorted(set(cutoffs)):
             _warn_of_jump(exported, model, cutoff)
-    replace_file(Path(path), [archive.getvalue()])
+    replace_file(path, [archive.getvalue()])
 
 
 def _refuse_custom_operators(archive: io.BytesIO) -> None:

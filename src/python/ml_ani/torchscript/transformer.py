@@ -10,7 +10,8 @@ from torch import Tensor
 
 from ..errors import ModelError
 from ..model import PERIODIC_TABLE
-from .export import EdgeModel, FilePath, write_checked
+from ..output import FilePath
+from .export import EdgeModel, write_checked
 from .structures import Structure, clusters
 
 
