@@ -100,3 +100,10 @@ class Backend {
 };
 
 }  // namespace ani::kokkos
+
+namespace ani::gpu {
+
+template <class Space>
+inline constexpr bool runs_on_host<kokkos::Backend<Space>> = kokkos::is_host<Space>;
+
+}  // namespace ani::gpu

@@ -1,6 +1,8 @@
 // Which entries of the neighbor list are edges, once for every engine.
 #pragma once
 
+#include <cfloat>
+
 #include "ani/engine.h"
 #include "ani/vec3.h"
 
@@ -15,13 +17,16 @@ ANI_INLINE Vec3<double> edge_vector(const Strided<const double>& positions, int 
   return position(positions, neighbor) - position(positions, centre);
 }
 
-// A distance that is not a number counts as within, so that it shows in the status and is not dropped.
+// False for NaN.
 template <class T>
 ANI_INLINE auto beyond(const T& squared_distance, double radius) {
   return squared_distance >= T(radius * radius);
 }
 
-ANI_INLINE bool within(double squared_distance, double radius) { return !beyond(squared_distance, radius); }
+// A distance that is not finite counts as within, so that it shows in the status and is not dropped.
+ANI_INLINE bool within(double squared_distance, double radius) {
+  return !beyond(squared_distance, radius) || squared_distance > DBL_MAX;
+}
 
 // Calls visit(neighbor, element, vector) for each edge of a centre, in list order.
 template <class Visit>

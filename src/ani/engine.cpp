@@ -1,11 +1,26 @@
 #include "ani/engine.h"
 
+#include <cmath>
+#include <numeric>
+
 #include "ani/error.h"
 
 namespace ani {
 
+double Request::weight(int requested_member) const {
+  return member_weights.empty() ? 1.0 / member_count : member_weights[requested_member];
+}
+
+double Request::total_weight() const {
+  return member_weights.empty() ? 1 : std::accumulate(member_weights.begin(), member_weights.end(), 0.0);
+}
+
 void Status::mark_bad(int centre) {
   if (!bad_atom || centre < *bad_atom) bad_atom = centre;
+}
+
+void Status::mark_crowded(int centre) {
+  if (!crowded_atom || centre < *crowded_atom) crowded_atom = centre;
 }
 
 void Status::mark_collapsed(int centre, int neighbor) {
@@ -15,6 +30,7 @@ void Status::mark_collapsed(int centre, int neighbor) {
 
 void Status::merge(const Status& other) {
   if (other.bad_atom) mark_bad(*other.bad_atom);
+  if (other.crowded_atom) mark_crowded(*other.crowded_atom);
   if (other.collapsed_pair) mark_collapsed((*other.collapsed_pair)[0], (*other.collapsed_pair)[1]);
 }
 
@@ -37,6 +53,12 @@ void require_members(const Request& request, int available) {
     throw Error("members " + std::to_string(request.first_member + 1) + " to " + std::to_string(last) +
                 " were requested, but the model has " + std::to_string(available));
   }
+  const auto weights = static_cast<int>(request.member_weights.size());
+  if (weights != 0 && weights != request.member_count) {
+    throw Error(std::to_string(weights) + " weights were given for " + std::to_string(request.member_count) +
+                " members");
+  }
+  if (!std::isfinite(request.total_weight())) throw Error("a member's weight is not finite");
 }
 
 }  // namespace ani

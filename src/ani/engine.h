@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,26 +21,42 @@ struct Request {
   bool centroid_virials = false;
   bool member_energies = false;
 
-  // Results are the mean over these members.
   int first_member = 0;
   int member_count = 1;
 
   double scale = 1;  // multiplies every result, which is otherwise in kcal/mol and angstrom
 
+  // [requested member], of either sign; empty for the mean. A result is the weighted sum of what each member
+  // would give alone, with its offsets and the terms that all members share. So those terms, such as the
+  // repulsion, count total_weight() times. Only Results::member_energies is not weighted.
+  std::vector<double> member_weights;
+
+  double weight(int requested_member) const;
+  double total_weight() const;
   bool needs_gradients() const { return forces || virial || atom_virials || centroid_virials; }
 };
 
 // Atoms nearer than this, in angstrom, have left anything that a model was trained on.
 inline constexpr double collapse_distance = 0.4;
 
+// The most neighbours that a centre may have within the angular cutoff, since the work grows with their
+// square. Diamond has 34 within 3.5 angstrom, and reaches this many only at 8.8.
+inline constexpr int most_angular_neighbors = 512;
+
 struct Status {
-  // The lowest centre whose energy or edge gradients are not finite, or too large to sum (see tally.h).
-  // If there is one, no other result can be trusted.
+  // The lowest centre that has a position that is not finite, or lists an atom that has one; or whose energy
+  // or edge gradients are not finite, or too large to sum (see tally.h).
   std::optional<int> bad_atom;
+  // The lowest centre with more than most_angular_neighbors. Engines spend no work on such centres.
+  std::optional<int> crowded_atom;
   // The lowest centre with a neighbour within collapse_distance, and the lowest such neighbour.
   std::optional<std::array<int, 2>> collapsed_pair;
 
+  // If not, no other result means anything.
+  bool trusted() const { return !bad_atom && !crowded_atom; }
+
   void mark_bad(int centre);
+  void mark_crowded(int centre);
   void mark_collapsed(int centre, int neighbor);
   void merge(const Status& other);
 };
@@ -72,8 +89,9 @@ class Engine {
   // For the log: the engine's name, then its instruction set or GPU.
   virtual std::string description() const = 0;
 
-  // An atom's energy depends on the atoms within this many edges.
-  virtual int hops() const { return 1; }
+  // The host memory that it keeps between calls, apart from the Model, which engines share. It grows with
+  // the systems and elements that it meets.
+  virtual std::size_t memory_bytes() const { return 0; }
 };
 
 // For engines.

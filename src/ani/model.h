@@ -1,10 +1,13 @@
 // An ANI model as plain data. Lengths are in angstrom and energies in hartree.
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "ani/memory.h"
 #include "ani/portable.h"
 
 namespace ani {
@@ -39,7 +42,7 @@ struct RepulsionPair {
 };
 
 struct RepulsionTerm {
-  Cutoff cutoff;                     // no longer than the radial one
+  Cutoff cutoff;
   std::vector<RepulsionPair> pairs;  // [element][element], symmetric
 };
 
@@ -78,26 +81,43 @@ struct FeatureLayout {
   ANI_INLINE int size() const { return offset(block_count()); }
 };
 
+// An atom's energy is its self energy plus a sum of terms, each with its own cutoff.
 struct Model {
   std::vector<std::string> elements;  // symbols, in the model's own order
   std::vector<double> self_energies;  // [element]
+
+  // The networks, and the features that they read.
   RadialTerm radial;
   AngularTerm angular;
-  std::optional<RepulsionTerm> repulsion;
   Activation activation = Activation::celu;
   double celu_alpha = 0.1;
   std::vector<Member> members;
+
+  // Terms that all members share.
+  std::optional<RepulsionTerm> repulsion;
 
   // These describe the model and change no result.
   std::string name;
   std::string citation;  // BibTeX
 
-  double cutoff() const { return radial.cutoff.radius; }
+  // The longest of the terms', which the neighbor list must reach.
+  double cutoff() const { return std::max(radial.cutoff.radius, repulsion ? repulsion->cutoff.radius : 0); }
   int element_count() const { return static_cast<int>(elements.size()); }
   int member_count() const { return static_cast<int>(members.size()); }
   FeatureLayout layout() const {
     return {element_count(), static_cast<int>(radial.shifts.size()),
             static_cast<int>(angular.shifts.size() * angular.sections.size())};
+  }
+
+  // Of its weights and biases, beside which the rest is nothing.
+  std::size_t memory_bytes() const {
+    std::size_t bytes = 0;
+    for (const Member& member : members) {
+      for (const Network& network : member) {
+        for (const Layer& layer : network) bytes += total_bytes(layer.weights, layer.biases);
+      }
+    }
+    return bytes;
   }
 };
 

@@ -37,6 +37,17 @@ struct NeighborList {
 
 inline constexpr int no_element = -1;
 
+// The caller's part in a term that needs ghosts' values in mid-step, as a dispersion needs their coordination
+// numbers. It may be collective, so an engine calls it equally often on every rank.
+class GhostExchange {
+ public:
+  virtual ~GhostExchange() = default;
+
+  // Copies each owned atom's value to its ghosts. `values` is [atom], in the neighborhood's memory, and on a
+  // device the copy is queued on the neighborhood's stream.
+  virtual void fill_ghosts(double* values) = 0;
+};
+
 // Positions and types may change between calls with no rebuild of the list.
 struct Neighborhood {
   Memory memory = Memory::host;  // of every array here and in Results, except element_of_type
@@ -52,11 +63,25 @@ struct Neighborhood {
 
   int centre_count = 0;
   const int* centres = nullptr;  // [centre]; includes ghosts only for an engine with more than one hop
-  NeighborList list;
+  NeighborList list;             // reaches the longest term's cutoff
 
-  const int* owners = nullptr;  // [atom], optional: the owned atom of which each atom is an image
+  // Optional: a second list of the same centres, for the terms whose cutoff is at most short_cutoff. Its
+  // count of rebuilds is not read: the first list's must change whenever either list does.
+  NeighborList short_list;
+  double short_cutoff = 0;
+
+  const int* owners = nullptr;        // [atom], optional: the owned atom of which each atom is an image
+  GhostExchange* exchange = nullptr;  // optional; the networks and the repulsion need none
 
   ANI_INLINE int element(int atom) const { return element_of_type[types[atom]]; }
+
+  // The same atoms, with the shortest list that serves a term.
+  Neighborhood for_cutoff(double cutoff) const {
+    Neighborhood atoms = *this;
+    if (cutoff <= short_cutoff) atoms.list = short_list;
+    atoms.list.rebuilds = list.rebuilds;
+    return atoms;
+  }
 };
 
 }  // namespace ani

@@ -1,7 +1,6 @@
 #include "ani/serial_tally.h"
 
-#include <cmath>
-
+#include "ani/edges.h"
 #include "ani/tally.h"
 
 namespace ani {
@@ -27,17 +26,24 @@ SerialTally::SerialTally(const Neighborhood& atoms, const Request& request, Resu
   if (request.atom_energies) clear({results.atom_energies, 1}, atoms.atom_count, 1);
   if (request.atom_virials) clear(results.atom_virials, atoms.atom_count, virial_size);
   if (request.centroid_virials) clear(results.centroid_virials, atoms.atom_count, centroid_size);
+  for (int index = 0; index < atoms.centre_count; ++index) {
+    const int centre = atoms.centres[index];
+    if (atoms.element(centre) != no_element && !is_finite(position(atoms.positions, centre)))
+      results.status.mark_bad(centre);
+  }
 }
 
-void SerialTally::add_energy(int centre, double energy) {
-  if (!std::isfinite(energy)) results_.status.mark_bad(centre);
-  results_.energy += request_.scale * energy;
-  if (request_.atom_energies) results_.atom_energies[centre] += request_.scale * energy;
+void SerialTally::add_energy(int centre, int requested_member, double energy) {
+  if (!is_finite(energy)) results_.status.mark_bad(centre);
+  const double scaled = request_.scale * energy, weighted = request_.weight(requested_member) * scaled;
+  results_.energy += weighted;
+  if (request_.atom_energies) results_.atom_energies[centre] += weighted;
+  if (request_.member_energies) results_.member_energies[requested_member] += scaled;
 }
 
 void SerialTally::add_edge(int centre, int neighbor, const Vec3<double>& vector,
                            const Vec3<double>& gradient) {
-  if (!is_summable(gradient)) results_.status.mark_bad(centre);
+  if (!is_finite(vector) || !is_summable(gradient)) results_.status.mark_bad(centre);
   if (dot(vector, vector) < collapse_distance * collapse_distance) {
     results_.status.mark_collapsed(centre, neighbor);
   }

@@ -9,10 +9,11 @@ namespace ani {
 // Energies and gradients come in kcal/mol and angstrom, and are scaled here.
 class SerialTally {
  public:
-  // Clears the results that the request names.
+  // Clears the results that the request names, and checks the centres' positions.
   SerialTally(const Neighborhood& atoms, const Request& request, Results& results);
 
-  void add_energy(int centre, double energy);
+  void add_energy(int centre, int requested_member, double energy);
+  // The gradient is the members' weighted sum.
   void add_edge(int centre, int neighbor, const Vec3<double>& vector, const Vec3<double>& gradient);
 
  private:

@@ -39,7 +39,7 @@ void check_against_reference(Engine& engine, const Potential& potential, Precisi
   const Evaluation expected = evaluate(*make_reference_engine(potential), cluster.neighborhood(), request);
   const Evaluation found = evaluate(engine, cluster.neighborhood(), request);
 
-  if (expected.status.bad_atom) {
+  if (!expected.status.trusted()) {
     throw Error("the model " + potential.model().name +
                 " gives forces that are not finite, or absurdly large, on atoms at bond distances. Check its "
                 "weights, and that its energies are in hartree");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "ani/engine.h"
 #include "ani/vec3.h"
@@ -50,10 +51,18 @@ ANI_INLINE void tally_centroid_virials(int neighbor, const EdgeVirial<T>& virial
   for (int c = 0; c < centroid_size; ++c) add(neighbor, c, virial.component[c]);
 }
 
-// Parallel engines sum per-atom results as integers, whose sum has the same bits in any order. A step is
-// 2^-32 kcal/mol/A, which leaves a range of 2e9. Sums are unsigned, so that they may wrap on the way.
+// Parallel engines sum per-atom results as integers, whose sum has the same bits in any order. A word's step
+// is 2^-32 kcal/mol/A, which leaves a range of 2e9. Sums are unsigned, so that they may wrap on the way.
 using Fixed = std::uint64_t;
 inline constexpr double fixed_steps_per_unit = 4294967296.0;
+
+// That step would show in finite differences of forces. So double precision sums what the first word leaves
+// in a second, with a step of 2^-64. Words are summed apart: the second has room for 2^31 terms.
+template <class T>
+struct FixedPoint {
+  static constexpr int size = std::is_same_v<T, double> ? 2 : 1;
+  Fixed words[size];
+};
 
 // An edge gradient longer than this, in kcal/mol/A, marks its centre as bad. It is thousands of times any
 // chemical force, and hundreds of such edges would have to pull one way to leave the range.
@@ -67,17 +76,23 @@ ANI_INLINE auto is_summable(const Vec3<T>& gradient) {
 
 // Truncation is odd, so that opposite forces cancel exactly.
 template <class T>
-ANI_INLINE Fixed whole_steps(T steps) {
-  return static_cast<Fixed>(static_cast<std::int64_t>(steps));
+ANI_INLINE FixedPoint<T> to_fixed(T value) {
+  FixedPoint<T> fixed;
+  for (Fixed& word : fixed.words) {
+    const T steps = value * T(fixed_steps_per_unit);
+    const auto whole = static_cast<std::int64_t>(steps);
+    word = static_cast<Fixed>(whole);
+    value = steps - static_cast<T>(whole);
+  }
+  return fixed;
 }
 
 template <class T>
-ANI_INLINE Fixed to_fixed(T value) {
-  return whole_steps(value * T(fixed_steps_per_unit));
-}
-
-ANI_INLINE double from_fixed(Fixed sum) {
-  return static_cast<double>(static_cast<std::int64_t>(sum)) * (1 / fixed_steps_per_unit);
+ANI_INLINE double from_fixed(const FixedPoint<T>& sum) {
+  double value = 0;
+  for (int word = FixedPoint<T>::size - 1; word >= 0; --word)
+    value = (value + static_cast<double>(static_cast<std::int64_t>(sum.words[word]))) / fixed_steps_per_unit;
+  return value;
 }
 
 }  // namespace ani

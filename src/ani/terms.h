@@ -136,13 +136,13 @@ ANI_INLINE Vec3<T> edge_gradient(const Vec3<T>& direction, T r, T by_distance, c
   return (by_distance - inverse * dot(by_direction, direction)) * direction + inverse * by_direction;
 }
 
-// The centre's half of a pair's repulsion, before the cutoff function.
+// The centre's half of a pair's repulsion.
 template <class T>
-ANI_INLINE Sloped<T> half_repulsion(T r, const RepulsionPair& pair) {
+ANI_INLINE Sloped<T> half_repulsion(T r, const RepulsionPair& pair, const Cutoff& cutoff) {
   const T inverse = T(1) / r;
   const T exponent = T(pair.decay) * exp2(T(pair.power) * log2(r));
   const T value = T(0.5 * pair.strength) * inverse * exp2(T(-log2_e) * exponent);
-  return {value, (T(-1) - T(pair.power) * exponent) * inverse * value};
+  return Sloped<T>{value, (T(-1) - T(pair.power) * exponent) * inverse * value} * cutoff_function(r, cutoff);
 }
 
 // Activations.

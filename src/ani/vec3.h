@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cfloat>
+
 #include "ani/portable.h"
 
 namespace ani {
@@ -33,5 +35,9 @@ template <class T>
 ANI_INLINE T dot(const Vec3<T>& a, const Vec3<T>& b) {
   return a.x * b.x + a.y * b.y + a.z * b.z;
 }
+
+// std::isfinite, for device code too.
+ANI_INLINE bool is_finite(double value) { return value >= -DBL_MAX && value <= DBL_MAX; }
+ANI_INLINE bool is_finite(const Vec3<double>& a) { return is_finite(a.x + a.y + a.z); }
 
 }  // namespace ani

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include <limits>
+#include <cmath>
 
 #include "ani/error.h"
 #include "ani/startup_check.h"
@@ -10,6 +10,17 @@
 
 namespace ani::test {
 namespace {
+
+void add_scaled(Evaluation& sum, double factor, const Evaluation& term) {
+  sum.energy += factor * term.energy;
+  for (std::size_t c = 0; c < sum.virial.size(); ++c) sum.virial[c] += factor * term.virial[c];
+  for (const auto array : {&Evaluation::member_energies, &Evaluation::forces, &Evaluation::atom_energies,
+                           &Evaluation::atom_virials, &Evaluation::centroid_virials}) {
+    (sum.*array).resize((term.*array).size());
+    for (std::size_t index = 0; index < (term.*array).size(); ++index)
+      (sum.*array)[index] += factor * (term.*array)[index];
+  }
+}
 
 TEST_P(EngineSuite, TenthCallEqualsTheFirstBitForBit) {
   use(ModelShape{});
@@ -30,8 +41,14 @@ TEST_P(EngineSuite, GivesEachOutputAlone) {
     request.forces = false;
     request.member_count = 3;
     request.*output = true;
-    EXPECT_TRUE(
-        agree(evaluate(engine(), crystal, request), evaluate(reference(), crystal, request), precision()));
+    Evaluation expected = evaluate(reference(), crystal, everything());
+    if (!request.forces) expected.forces.clear();
+    if (!request.virial) expected.virial = {};
+    if (!request.atom_energies) expected.atom_energies.clear();
+    if (!request.atom_virials) expected.atom_virials.clear();
+    if (!request.centroid_virials) expected.centroid_virials.clear();
+    if (!request.member_energies) expected.member_energies.clear();
+    EXPECT_TRUE(agree(evaluate(engine(), crystal, request), expected, precision()));
   }
 }
 
@@ -55,14 +72,50 @@ TEST_P(EngineSuite, ScaleMultipliesEveryResult) {
   use(ModelShape{});
   const System crystal = system(random_crystal(8, 3, 4));
   Request request = everything();
-  Evaluation expected = evaluate(reference(), crystal, request);
   request.scale = -0.37;
-  for (std::vector<double>* values : {&expected.member_energies, &expected.forces, &expected.atom_energies,
-                                      &expected.atom_virials, &expected.centroid_virials}) {
-    for (double& value : *values) value *= request.scale;
+  Evaluation expected;
+  add_scaled(expected, request.scale, evaluate(reference(), crystal, everything()));
+  EXPECT_TRUE(agree(evaluate(engine(), crystal, request), expected, precision()));
+}
+
+TEST_P(EngineSuite, WeightsCombineWhatEachMemberGivesAlone) {
+  ModelShape shape = smooth_shape();
+  shape.members = 4;
+  use(shape);
+  const System crystal = system(random_crystal(8, 3, 4, 1.5));
+  Request request = request_everything(1, 3);
+  request.scale = 0.5;
+  // An impulse of four steps on the first; weights that do not sum to one; and the mean again.
+  for (const std::vector<double>& weights :
+       std::vector<std::vector<double>>{{-5.0 / 3, 4.0 / 3, 4.0 / 3}, {0.75, 0, -2}, {}}) {
+    request.member_weights = weights;
+    Evaluation expected;
+    std::vector<double> member_energies;
+    for (int index = 0; index < 3; ++index) {
+      const Evaluation alone = evaluate(reference(), crystal, request_everything(1 + index, 1));
+      add_scaled(expected, request.scale * (weights.empty() ? 1.0 / 3 : weights[index]), alone);
+      member_energies.push_back(request.scale * alone.energy);
+    }
+    expected.member_energies = member_energies;
+    EXPECT_TRUE(agree(evaluate(engine(), crystal, request), expected, precision()));
   }
-  for (double& value : expected.virial) value *= request.scale;
-  expected.energy *= request.scale;
+  request.member_weights = {1, 1};
+  EXPECT_THROW(evaluate(engine(), crystal, request), Error);
+  request.member_weights = {1, 1, std::nan("")};
+  EXPECT_THROW(evaluate(engine(), crystal, request), Error);
+}
+
+// Finite differences of forces magnify any rounding of their sums. So do a tiny weight and a scale that
+// undoes it.
+TEST_P(EngineSuite, SumsAreRoundedFarBelowThePrecision) {
+  use(smooth_shape());
+  const System crystal = system(random_crystal(8, 3, 5));
+  Request request = request_everything(0, 1);
+  Evaluation expected = evaluate(reference(), crystal, request);
+  request.scale = precision() == Precision::float64 ? 1e8 : 1e3;
+  request.member_weights = {1 / request.scale};
+  request.member_energies = false;
+  expected.member_energies.clear();
   EXPECT_TRUE(agree(evaluate(engine(), crystal, request), expected, precision()));
 }
 
@@ -123,42 +176,36 @@ TEST_P(EngineSuite, SeesNewTypesAndPositionsWithoutARebuild) {
   atoms.types = types.data();
   atoms.positions.data = positions.data();
   atoms.element_of_type = element_of_type;
-  EXPECT_TRUE(agree(evaluate(engine(), atoms, everything()), evaluate(reference(), atoms, everything()),
-                    precision()));
+  EXPECT_TRUE(matches_reference(atoms));
 }
 
-TEST_P(EngineSuite, StatusNamesBadAndCollapsedAtoms) {
+// The list that should not be read is empty.
+TEST_P(EngineSuite, ReadsTheShortListOnlyIfItReaches) {
   use(ModelShape{});
-  Structure molecule = random_molecule(20, 3, 8);
-  const Status healthy = run(molecule).status;
-  EXPECT_FALSE(healthy.bad_atom || healthy.collapsed_pair);
+  const System molecule = system(random_molecule(20, 3, 7));
+  Neighborhood atoms = molecule.cluster.neighborhood();
+  const Evaluation expected = evaluate(reference(), atoms, everything());
+  const std::vector<int> no_neighbors(20);
+  atoms.short_list = atoms.list;
+  atoms.short_list.counts = no_neighbors.data();
+  atoms.short_cutoff = model().cutoff() - 0.01;
+  EXPECT_TRUE(agree(evaluate(engine(), atoms, everything()), expected, precision()));
 
-  molecule.positions[12] = molecule.positions[7] + Vec3<double>{0.2, 0.2, 0.2};
-  const Status collapsed = run(molecule).status;
-  EXPECT_FALSE(collapsed.bad_atom);
-  EXPECT_EQ(collapsed.collapsed_pair, (std::array{7, 12}));
-
-  molecule.positions[12] = molecule.positions[7];
-  EXPECT_EQ(run(molecule).status.bad_atom, 7);
-
-  molecule = random_molecule(20, 3, 8);
-  molecule.positions[0].y = std::numeric_limits<double>::quiet_NaN();
-  EXPECT_EQ(run(molecule).status.bad_atom, 0);
-  EXPECT_TRUE(matches_reference(random_molecule(20, 3, 8)));  // and it recovers
+  std::swap(atoms.list, atoms.short_list);
+  atoms.short_cutoff = model().cutoff();
+  atoms.list.rebuilds = 1;
+  EXPECT_TRUE(agree(evaluate(engine(), atoms, everything()), expected, precision()));
 }
 
-TEST_P(EngineSuite, StatusNamesForcesTooLargeToSum) {
-  const std::shared_ptr<Model> steep = random_model(ModelShape{});
-  for (Member& member : steep->members) {
-    for (float& weight : member[1].back().weights) weight *= 1e12F;
-  }
-  use(steep);
-  Structure molecule = random_molecule(8, 1, 9, 1.5);
-  molecule.elements[5] = 1;
-  EXPECT_EQ(run(molecule).status.bad_atom, 5);
-  // The start-up check must blame the model, not the hardware.
-  EXPECT_THAT([&] { check_against_reference(engine(), Potential(steep), precision()); },
-              testing::ThrowsMessage<Error>(testing::HasSubstr("Check its weights")));
+TEST_P(EngineSuite, ReportsMemoryThatStaysLevel) {
+  use(ModelShape{});
+  const System molecule = system(random_molecule(5, 3, 7));
+  const std::size_t idle = engine().memory_bytes();
+  evaluate(engine(), molecule, everything());
+  const std::size_t busy = engine().memory_bytes();
+  EXPECT_EQ(busy > idle, !is_reference());  // which keeps nothing between calls
+  run(Structure{});
+  EXPECT_EQ(engine().memory_bytes(), busy);
 }
 
 TEST_P(EngineSuite, StartUpCheckPassesOnlyTheRightModel) {

@@ -50,7 +50,11 @@ class EngineSuite : public testing::TestWithParam<EngineUnderTest> {
   }
 
   Evaluation run(const Structure& structure) { return evaluate(engine(), system(structure), everything()); }
+
+  // The reference engine would agree with itself, so it is compared with the textbook's formulas.
+  bool is_reference() const { return engine_->description() == reference_->description(); }
   testing::AssertionResult matches_reference(const Structure& structure);
+  testing::AssertionResult matches_reference(const Neighborhood& atoms);
 
  private:
   std::unique_ptr<Potential> potential_;

@@ -1,4 +1,4 @@
-// Models and batches of awkward sizes, against the reference engine.
+// Models and batches of awkward sizes, against the reference engine, and it against the textbook.
 
 #include <algorithm>
 
@@ -16,6 +16,16 @@ TEST_P(EngineSuite, HandlesEveryCutoffActivationAndBias) {
     shape.repulsion = choice % 3 == 0;
     use(shape);
     EXPECT_TRUE(matches_reference(random_molecule(20, 3, choice))) << "choice " << choice;
+  }
+}
+
+TEST_P(EngineSuite, RepulsionHasItsOwnCutoff) {
+  const std::shared_ptr<Model> changed = random_model(ModelShape{1, 2});
+  for (const double radius : {2.5, 5.5}) {  // on either side of the features' two
+    changed->repulsion = RepulsionTerm{{CutoffShape::cosine, radius}, {{0.6, 0.2, 1.5}}};
+    use(std::make_shared<Model>(*changed));
+    EXPECT_EQ(model().cutoff(), std::max(radius, 4.1));
+    EXPECT_TRUE(matches_reference(random_molecule(27, 1, 2))) << radius;
   }
 }
 

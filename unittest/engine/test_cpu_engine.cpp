@@ -50,6 +50,34 @@ TEST(CpuEngine, ThreadsAgreeWithOneWhenTheirCachesOverflow) {
   EXPECT_TRUE(identical(evaluate(*threaded, large, request), first));
 }
 
+TEST(CpuEngine, CountsItsWeightsAndItsAtoms) {
+  const Potential potential(random_model(ModelShape{1, 8, 16, 8, 4, {256, 192}}));
+  const std::size_t weights = 8 * sizeof(float) * (49 * 256 + 257 * 192 + 193);
+  EXPECT_EQ(potential.model().memory_bytes(), weights);
+
+  const System molecule = make_system(random_molecule(20, 1, 1), 5);
+  const auto engine = make_cpu_engine(potential, Precision::float32, 1);
+  const auto growth = [&](const Neighborhood& atoms, int members) {
+    const std::size_t before = engine->memory_bytes();
+    Request request;
+    request.member_count = members;
+    evaluate(*engine, atoms, request);
+    return static_cast<double>(engine->memory_bytes() - before);
+  };
+  Neighborhood atoms = molecule.cluster.neighborhood();
+  growth(atoms, 4);
+  EXPECT_NEAR(growth(atoms, 8), weights, 0.1 * weights);  // four more members, each with its transpose
+
+  constexpr int many = 5000;  // ghosts, each with two copies of its position and the sums of a force
+  std::vector<double> positions(atoms.positions.data, atoms.positions.data + 60);
+  positions.resize(3 * std::size_t{many});
+  const std::vector<int> types(many, 1);
+  atoms.atom_count = many;
+  atoms.positions.data = positions.data();
+  atoms.types = types.data();
+  EXPECT_NEAR(growth(atoms, 8), 90 * many, 11 * many);
+}
+
 TEST(CpuEngine, LeavesDenormalsOnForTheCaller) {
   const Potential potential(random_model(ModelShape{}));
   evaluate(*make_cpu_engine(potential, Precision::float32, 1), make_system(random_molecule(8, 3, 1), 5),

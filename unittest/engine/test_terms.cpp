@@ -72,9 +72,11 @@ TEST(Terms, Repulsion) {
   check(
       0.3, 5,
       [](Dual r) {
-        return half_repulsion(r, {3.4, 5.6, 1.5});
+        return half_repulsion(r, {3.4, 5.6, 1.5}, {CutoffShape::cosine, 5.1});
       },
-      [](double r) { return 3.4 / r * std::exp(-5.6 * std::pow(r, 1.5)) / 2; });
+      [](double r) {
+        return 3.4 / r * std::exp(-5.6 * std::pow(r, 1.5)) * (std::cos(pi * r / 5.1) + 1) / 4;
+      });
 }
 
 TEST(Terms, Celu) {
@@ -101,11 +103,23 @@ TEST(Terms, EdgeGradient) {
   }
 }
 
-TEST(FixedPoint, OppositeValuesCancelAndTheLargestSurvives) {
-  for (const double value : {1e-7, 0.3, 123.456, largest_gradient}) {
-    EXPECT_EQ(to_fixed(value) + to_fixed(-value), 0U);
-    EXPECT_NEAR(from_fixed(to_fixed(-value)), -value, 1 / fixed_steps_per_unit);
+template <class T>
+void check_fixed_point(double step) {
+  for (const double number : {1e-7, 0.3, 123.456, largest_gradient}) {
+    const auto value = static_cast<T>(number);
+    FixedPoint<T> opposite = to_fixed(-value), sum = to_fixed(value);
+    for (int word = 0; word < sum.size; ++word) {
+      EXPECT_EQ(sum.words[word] + opposite.words[word], 0U);
+      sum.words[word] *= 500;
+    }
+    EXPECT_NEAR(from_fixed(opposite), -value, step);
+    EXPECT_NEAR(from_fixed(sum), 500.0 * value, 500 * (step + 4e-16 * value));
   }
+}
+
+TEST(FixedPoint, OppositeValuesCancelAndHundredsOfTheLargestSurvive) {
+  check_fixed_point<float>(0x1p-32);
+  check_fixed_point<double>(0x1p-64);
 }
 
 }  // namespace

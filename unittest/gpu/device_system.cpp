@@ -24,6 +24,7 @@ class ThroughDeviceMemory : public Engine {
   explicit ThroughDeviceMemory(std::unique_ptr<Engine> engine) : engine_(std::move(engine)) {}
 
   std::string description() const override { return engine_->description(); }
+  std::size_t memory_bytes() const override { return engine_->memory_bytes(); }
 
   void compute(const Neighborhood& atoms, const Request& request, Results& results) override {
     DeviceSystem device(atoms, Layout::column_major);
@@ -53,30 +54,37 @@ Strided<Value> DeviceSystem::upload(int rows, int columns, const std::function<V
   return view;
 }
 
-DeviceSystem::DeviceSystem(const Neighborhood& host, Layout layout) : atoms(host), layout_(layout) {
-  check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "create a stream");
-  const int count = host.atom_count;
+NeighborList DeviceSystem::upload(const Neighborhood& host, const NeighborList& list) {
   std::vector<int> counts;
   int slots = 0;
   for (int index = 0; index < host.centre_count; ++index) {
     const int centre = host.centres[index];
     counts.resize(std::max<std::size_t>(counts.size(), centre + 1));
-    counts[centre] = host.list.counts[centre];
+    counts[centre] = list.counts[centre];
     slots = std::max(slots, counts[centre]);
   }
   const int rows = static_cast<int>(counts.size());
   const auto entry = [&](int atom, int slot) {
-    return slot < counts[atom] ? host.list.neighbor(atom, slot) | ~host.list.index_mask : -1;
+    return slot < counts[atom] ? list.neighbor(atom, slot) | ~list.index_mask : -1;
   };
+  NeighborList device = list;
+  device.counts = upload<int>(rows, 1, Strided<const int>{counts.data(), 1}).data;
+  device.rows = nullptr;
+  device.table = read_only(upload<int>(rows, slots, entry));
+  return device;
+}
+
+DeviceSystem::DeviceSystem(const Neighborhood& host, Layout layout) : atoms(host), layout_(layout) {
+  check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "create a stream");
+  const int count = host.atom_count;
 
   atoms.memory = Memory::device;
   atoms.stream = stream_;
   atoms.positions = read_only(upload<double>(count, 3, host.positions));
   atoms.types = upload<int>(count, 1, Strided<const int>{host.types, 1}).data;
   atoms.centres = upload<int>(host.centre_count, 1, Strided<const int>{host.centres, 1}).data;
-  atoms.list.counts = upload<int>(rows, 1, Strided<const int>{counts.data(), 1}).data;
-  atoms.list.rows = nullptr;
-  atoms.list.table = read_only(upload<int>(rows, slots, entry));
+  atoms.list = upload(host, host.list);
+  if (host.short_cutoff > 0) atoms.short_list = upload(host, host.short_list);
   atoms.owners = nullptr;
 
   const auto unwritten = [](int, int) { return std::nan(""); };

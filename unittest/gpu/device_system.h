@@ -30,6 +30,7 @@ class DeviceSystem {
  private:
   template <class Value>
   Strided<Value> upload(int rows, int columns, const std::function<Value(int, int)>& value);
+  NeighborList upload(const Neighborhood& host, const NeighborList& list);
   void fetch(const Strided<double>& device, int columns, const Strided<double>& host) const;
 
   Layout layout_;

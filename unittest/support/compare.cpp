@@ -29,6 +29,8 @@ testing::AssertionResult compare(const Evaluation& found, const Evaluation& expe
                                  Tolerance tolerance_of) {
   if (found.status.bad_atom)
     return testing::AssertionFailure() << "atom " << *found.status.bad_atom << " is bad";
+  if (found.status.crowded_atom)
+    return testing::AssertionFailure() << "atom " << *found.status.crowded_atom << " is crowded";
   const std::vector<Output> ours = outputs(found), theirs = outputs(expected);
   for (std::size_t index = 0; index < ours.size(); ++index) {
     testing::AssertionResult result =

@@ -7,8 +7,7 @@
 namespace ani::cpu {
 
 void* allocate_aligned(std::size_t bytes) {
-  const std::size_t alignment = bytes >= huge_page / 2 ? huge_page : cache_line;
-  const std::size_t rounded = (bytes + alignment - 1) / alignment * alignment;
+  const std::size_t alignment = alignment_for(bytes), rounded = aligned_size(bytes);
   void* memory = std::aligned_alloc(alignment, rounded);
   if (memory == nullptr) throw std::bad_alloc();
 #ifdef MADV_HUGEPAGE

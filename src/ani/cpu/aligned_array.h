@@ -10,6 +10,14 @@ namespace ani::cpu {
 inline constexpr std::size_t cache_line = 64;
 inline constexpr std::size_t huge_page = std::size_t{2} << 20;
 
+constexpr std::size_t alignment_for(std::size_t bytes) {
+  return bytes >= huge_page / 2 ? huge_page : cache_line;
+}
+
+constexpr std::size_t aligned_size(std::size_t bytes) {
+  return (bytes + alignment_for(bytes) - 1) / alignment_for(bytes) * alignment_for(bytes);
+}
+
 // Zeroed memory on a cache line; on huge pages, if it is large and the system has them. Release with free().
 void* allocate_aligned(std::size_t bytes);
 
@@ -19,6 +27,7 @@ class AlignedArray {
  public:
   T* data() const { return data_.get(); }
   T& operator[](std::ptrdiff_t index) const { return data_.get()[index]; }
+  std::size_t memory_bytes() const { return aligned_size(capacity_ * sizeof(T)); }
 
   // Keeps the contents. New elements are zero.
   void grow_to(std::size_t size) {

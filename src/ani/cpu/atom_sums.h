@@ -6,15 +6,18 @@
 #include <vector>
 
 #include "ani/cpu/aligned_array.h"
+#include "ani/memory.h"
 
 namespace ani::cpu {
 
 inline constexpr int force_columns = 4;  // with a zero, so that one vector adds a force
 
-// Where each output lies in an atom's row of sums. The forces come first.
+// Where each output lies in an atom's row of sums. The forces come first. In double precision the same
+// columns follow again, for the second word of each FixedPoint.
 struct SumsLayout {
   int atom_virials = 0;
   int centroid_virials = 0;
+  int columns = 0;  // for each word
   int width = 0;
 };
 
@@ -31,6 +34,7 @@ class SumsWriter {
  public:
   void open(SumRows shared, bool is_alone);
   void flush();
+  std::size_t memory_bytes() const { return total_bytes(atom_in_slot_, used_slots_, cache_memory_); }
 
   // Valid until the next call.
   std::uint64_t* row(int atom) { return is_alone_ ? shared_[atom] : cached_row(atom); }

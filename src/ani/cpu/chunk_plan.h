@@ -13,6 +13,7 @@ class ChunkPlan {
 
   int size() const { return size_; }
   Chunk& operator[](int index) { return chunks_[index]; }
+  std::size_t memory_bytes() const { return total_bytes(cursors_, starts_, sorted_, chunks_); }
 
  private:
   void sort(const Neighborhood& atoms, int elements, int threads);

@@ -17,11 +17,13 @@
 namespace ani::cpu {
 namespace {
 
-SumsLayout sums_layout(const Request& request) {
+SumsLayout sums_layout(const Request& request, Precision precision) {
   SumsLayout layout;
   layout.atom_virials = request.forces ? force_columns : 0;
   layout.centroid_virials = layout.atom_virials + (request.atom_virials ? virial_size : 0);
-  layout.width = layout.centroid_virials + (request.centroid_virials ? centroid_size : 0);
+  layout.columns = layout.centroid_virials + (request.centroid_virials ? centroid_size : 0);
+  layout.width =
+      layout.columns * (precision == Precision::float32 ? FixedPoint<float>::size : FixedPoint<double>::size);
   return layout;
 }
 
@@ -29,6 +31,7 @@ class CpuEngine : public Engine {
  public:
   CpuEngine(Potential potential, Precision precision, int threads, const InstructionSet& set)
       : potential_(std::move(potential)),
+        precision_(precision),
         kernels_(set.make_kernels(potential_, precision)),
         instruction_set_(set.name),
         threads_(std::max(1, threads)) {}
@@ -39,13 +42,21 @@ class CpuEngine : public Engine {
            (count == 1 ? " thread)" : " threads)");
   }
 
-  void compute(const Neighborhood& atoms, const Request& request, Results& results) override {
+  std::size_t memory_bytes() const override {
+    std::size_t bytes = total_bytes(*kernels_, plan_, atoms_, rough_atoms_, sums_);
+    for (const Thread& thread : threads_)
+      bytes += bytes_of(thread.sums) + (thread.worker ? bytes_of(*thread.worker) : 0);
+    return bytes;
+  }
+
+  void compute(const Neighborhood& neighborhood, const Request& request, Results& results) override {
+    const Neighborhood atoms = neighborhood.for_cutoff(potential_.model().cutoff());
     require_host_memory(atoms);
     require_members(request, potential_.model().member_count());
 
     plan_.make(atoms, potential_.model().element_count(), thread_count());
 
-    const SumsLayout layout = sums_layout(request);
+    const SumsLayout layout = sums_layout(request, precision_);
     atoms_.grow_to(atoms.atom_count);
     rough_atoms_.grow_to(atoms.atom_count);
     sums_.grow_to(static_cast<std::size_t>(atoms.atom_count) * layout.width);
@@ -56,7 +67,11 @@ class CpuEngine : public Engine {
       load_atoms(atoms, step);
       compute_chunks(step, failure);
 #pragma omp barrier
-      store_sums(atoms.atom_count, step, results);
+      if (precision_ == Precision::float32) {
+        store_sums<float>(atoms.atom_count, step, results);
+      } else {
+        store_sums<double>(atoms.atom_count, step, results);
+      }
     }
     if (failure) std::rethrow_exception(failure);
     store_totals(request, results);
@@ -98,14 +113,19 @@ class CpuEngine : public Engine {
   }
 
   // Leaves the sums zero for the next call.
+  template <class Real>
   void store_sums(int atom_count, const Step& step, const Results& results) {
     const Request& request = step.request;
 #pragma omp for schedule(static) nowait
     for (int atom = 0; atom < atom_count; ++atom) {
       Fixed* sum = sums_.data() + static_cast<std::ptrdiff_t>(atom) * step.sums.width;
       const auto store = [&](const Strided<double>& output, int first, int width) {
-        for (int c = 0; c < width; ++c)
-          output(atom, c) = request.scale * from_fixed(std::exchange(sum[first + c], 0));
+        for (int c = 0; c < width; ++c) {
+          FixedPoint<Real> fixed;
+          for (int word = 0; word < fixed.size; ++word)
+            fixed.words[word] = std::exchange(sum[word * step.sums.columns + first + c], 0);
+          output(atom, c) = request.scale * from_fixed(fixed);
+        }
       };
       if (request.forces) store(results.forces, 0, 3);
       if (request.atom_virials) store(results.atom_virials, step.sums.atom_virials, virial_size);
@@ -121,7 +141,7 @@ class CpuEngine : public Engine {
       const Chunk& chunk = plan_[index];
       for (int member = 0; member < request.member_count; ++member) {
         const double energy = request.scale * chunk.member_energies[member];
-        results.energy += energy / request.member_count;
+        results.energy += request.weight(member) * energy;
         if (request.member_energies) results.member_energies[member] += energy;
       }
       for (int c = 0; c < virial_size; ++c) results.virial[c] += request.scale * chunk.virial[c];
@@ -130,6 +150,7 @@ class CpuEngine : public Engine {
   }
 
   Potential potential_;
+  Precision precision_;
   std::unique_ptr<Kernels> kernels_;
   std::string instruction_set_;
   std::vector<Thread> threads_;

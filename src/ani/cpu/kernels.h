@@ -32,13 +32,15 @@ struct alignas(16) RoughAtom {
   std::int32_t element;
 };
 
-// A hidden atom is put out of everyone's reach.
+// A hidden atom is put out of everyone's reach. An infinite position would be out of reach too, and so pass
+// unnoticed: its rough one is NaN, which is in everyone's.
 inline void load_atom(const Neighborhood& atoms, int index, Atom& atom, RoughAtom& rough) {
   constexpr double out_of_reach = 1e30;  // angstrom
   const int element = atoms.element(index);
   const Strided<const double>& x = atoms.positions;
   atom = element == no_element ? Atom{out_of_reach, 0, 0, 0} : Atom{x(index, 0), x(index, 1), x(index, 2), 0};
-  rough = {static_cast<float>(atom.x), static_cast<float>(atom.y), static_cast<float>(atom.z),
+  const double zero_or_nan = 0 * (atom.x + atom.y + atom.z);
+  rough = {static_cast<float>(atom.x + zero_or_nan), static_cast<float>(atom.y), static_cast<float>(atom.z),
            std::max(element, 0)};
 }
 
@@ -68,6 +70,7 @@ class Worker {
  public:
   virtual ~Worker() = default;
   virtual void compute(const Step& step, Chunk& chunk, SumsWriter& sums) = 0;
+  virtual std::size_t memory_bytes() const = 0;
 };
 
 // A model laid out for one instruction set and precision, which its workers share.
@@ -75,6 +78,7 @@ class Kernels {
  public:
   virtual ~Kernels() = default;
   virtual std::unique_ptr<Worker> make_worker() = 0;
+  virtual std::size_t memory_bytes() const = 0;
 };
 
 std::unique_ptr<Kernels> make_avx512_kernels(const Potential& potential, Precision precision);

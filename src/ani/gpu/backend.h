@@ -20,12 +20,45 @@
 // must come from device memory.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <unordered_map>
 #include <vector>
 
 namespace ani::gpu {
 
 enum class Place { device, pinned };
+
+// A back end whose device is the host itself specialises this.
+template <class Backend>
+inline constexpr bool runs_on_host = false;
+
+// A back end that knows how much of the host's memory it has handed out.
+template <class Backend>
+class Metered : public Backend {
+ public:
+  using Backend::Backend;
+
+  void* allocate(Place place, std::size_t bytes) {
+    void* data = Backend::allocate(place, bytes);
+    if (place == Place::pinned || runs_on_host<Backend>) sizes_[data] = bytes;
+    return data;
+  }
+
+  void release(Place place, void* data) {
+    sizes_.erase(data);
+    Backend::release(place, data);
+  }
+
+  std::size_t memory_bytes() const {
+    std::size_t total = 0;
+    for (const auto& [data, bytes] : sizes_) total += bytes;
+    return total;
+  }
+
+ private:
+  std::unordered_map<void*, std::size_t> sizes_;
+};
 
 // An array that only grows, and loses its contents when it does.
 template <class Item, class Backend, Place place = Place::device>
@@ -69,7 +102,7 @@ class Buffer {
     return data_;
   }
 
-  // For what seldom changes.
+  // For what never changes.
   Item* upload_now(const std::vector<Item>& source) {
     upload(source.data(), source.size());
     backend_.wait();
@@ -90,5 +123,28 @@ class Buffer {
 
 template <class Item, class Backend>
 using PinnedBuffer = Buffer<Item, Backend, Place::pinned>;
+
+// The device's copy of a few values, which is renewed only when they change.
+template <class Item, class Backend>
+class Mirror {
+ public:
+  explicit Mirror(Backend& backend) : staged_(backend), device_(backend) {}
+
+  // The back end must wait before the next call.
+  const Item* of(const Item* values, std::size_t count) {
+    if (!std::equal(values, values + count, staged_.data(), staged_.data() + count_)) {
+      count_ = 0;
+      std::copy_n(values, count, staged_.reserve(count));
+      device_.upload(staged_.data(), count);
+      count_ = count;
+    }
+    return device_.data();
+  }
+
+ private:
+  PinnedBuffer<Item, Backend> staged_;
+  Buffer<Item, Backend> device_;
+  std::size_t count_ = 0;
+};
 
 }  // namespace ani::gpu

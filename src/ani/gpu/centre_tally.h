@@ -7,24 +7,27 @@
 namespace ani::gpu {
 
 // Per-atom sums in fixed point, in kcal/mol and not scaled. Those not requested are null.
+template <class T>
 struct AtomSums {
-  Matrix<Fixed> forces, virials, centroid_virials;
+  Matrix<FixedPoint<T>> forces, virials, centroid_virials;
 };
 
 // Each thread has one. What goes to the centre waits in its registers, to spare atomic additions.
 template <class T>
 class CentreTally {
  public:
-  ANI_INLINE CentreTally(const AtomSums& sums, int centre) : sums_(sums), centre_(centre) {}
+  ANI_INLINE CentreTally(const AtomSums<T>& sums, int centre) : sums_(sums), centre_(centre) {}
 
   template <class Team>
   ANI_INLINE void add_edge(const Team& team, const Edge<T>& edge, const Vec3<T>& gradient) {
     if (sums_.forces.data != nullptr) {
       tally_forces(centre_, edge.neighbor, gradient, [&](int atom, int component, T value) {
         if (atom == centre_) {
-          force_[component] += to_fixed(value);
+          const FixedPoint<T> fixed = to_fixed(value);
+          ANI_UNROLL
+          for (int word = 0; word < words; ++word) force_[component].words[word] += fixed.words[word];
         } else {
-          team.atomic_add(&sums_.forces[atom][component], to_fixed(value));
+          atomic_add(team, sums_.forces[atom][component], to_fixed(value));
         }
       });
     }
@@ -32,8 +35,8 @@ class CentreTally {
     ANI_UNROLL
     for (int c = 0; c < virial_size; ++c) virial_[c] += virial.component[c];
 
-    const auto add_to = [&team](Matrix<Fixed> array) {
-      return [&team, array](int atom, int c, T value) { team.atomic_add(&array[atom][c], to_fixed(value)); };
+    const auto add_to = [&team](Matrix<FixedPoint<T>> array) {
+      return [&team, array](int atom, int c, T value) { atomic_add(team, array[atom][c], to_fixed(value)); };
     };
     if (sums_.virials.data != nullptr)
       tally_atom_virials(centre_, edge.neighbor, virial, add_to(sums_.virials));
@@ -48,8 +51,10 @@ class CentreTally {
     if (sums_.forces.data != nullptr) {
       ANI_UNROLL
       for (int c = 0; c < 3; ++c) {
-        const Fixed force = team.sum(force_[c]);
-        if (team.rank() == 0) team.atomic_add(&sums_.forces[centre_][c], force);
+        FixedPoint<T> force;
+        ANI_UNROLL
+        for (int word = 0; word < words; ++word) force.words[word] = team.sum(force_[c].words[word]);
+        if (team.rank() == 0) atomic_add(team, sums_.forces[centre_][c], force);
       }
     }
     if (virials.data != nullptr) {
@@ -62,9 +67,17 @@ class CentreTally {
   }
 
  private:
-  const AtomSums& sums_;
+  static constexpr int words = FixedPoint<T>::size;
+
+  template <class Team>
+  ANI_INLINE static void atomic_add(const Team& team, FixedPoint<T>& sum, const FixedPoint<T>& term) {
+    ANI_UNROLL
+    for (int word = 0; word < words; ++word) team.atomic_add(&sum.words[word], term.words[word]);
+  }
+
+  const AtomSums<T>& sums_;
   int centre_;
-  Fixed force_[3] = {};
+  FixedPoint<T> force_[3] = {};
   T virial_[virial_size] = {};
 };
 

@@ -43,6 +43,13 @@ struct alignas(16) Tile {
   Word shells;
 };
 
+// The members that are requested.
+struct Members {
+  int first;
+  int count;
+  const double* weights;  // [requested member]
+};
+
 // How many edges a centre has room for.
 struct Capacity {
   int edges;
@@ -52,6 +59,7 @@ struct Capacity {
 // What the host learns of an evaluation. Each field is a maximum that starts at zero.
 struct Report {
   Word bad_atom;        // complemented, so that the lowest wins
+  Word crowded_atom;    // likewise
   Word collapsed_pair;  // centre and neighbour, likewise
   Word edges_wanted;    // by centres that had no room
   Word near_edges_wanted;
@@ -59,6 +67,10 @@ struct Report {
   template <class Team>
   ANI_INLINE void mark_bad(const Team& team, int atom) {
     team.atomic_max(&bad_atom, ~static_cast<Word>(atom));
+  }
+  template <class Team>
+  ANI_INLINE void mark_crowded(const Team& team, int atom) {
+    team.atomic_max(&crowded_atom, ~static_cast<Word>(atom));
   }
   template <class Team>
   ANI_INLINE void mark_collapsed(const Team& team, int centre, int neighbor) {

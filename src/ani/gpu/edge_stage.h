@@ -36,6 +36,7 @@ struct EdgeStage {
       team.barrier();
       sort(team, index, found, scratch);
       if (team.rank() == 0) {
+        if (!is_finite(position(atoms.positions, atom))) chunk.report->mark_bad(team, atom);
         centre.bin = bin_of(centre.element, BlockSet(model.layout, found.shells), model.layout.elements);
         centre.place = static_cast<int>(team.atomic_add(&chunk.tiling.bin_counts[centre.bin], 1));
         team.atomic_or(&chunk.tiling.bin_shells[centre.bin], found.shells);
@@ -64,14 +65,14 @@ struct EdgeStage {
       const int element = atoms.element(neighbor);
       const Vec3<double> vector = edge_vector(atoms.positions, atom, neighbor);
       const double square = dot(vector, vector);
-      const bool is_edge =
-          slot < slots && element != no_element && within(square, model.radial_cutoff.radius);
+      const bool is_edge = slot < slots && element != no_element && within(square, model.edge_cutoff);
       const bool is_near = is_edge && within(square, model.angular_cutoff.radius);
 
       const Prefix prefix = team.scan(is_edge);
       const int edge = found.edges + prefix.before;
       found.edges += prefix.total;
       found.near_edges += team.scan(is_near).total;
+      if (is_edge && (square == 0 || !is_finite(square))) chunk.report->mark_bad(team, atom);
       if (!is_edge || edge >= chunk.capacity.edges) continue;
 
       const int shell = shell_of(element, is_near, model.layout.elements);
@@ -79,9 +80,12 @@ struct EdgeStage {
       scratch.edges[edge] = {{T(vector.x), T(vector.y), T(vector.z)}, neighbor};
       scratch.shells[edge] = static_cast<std::uint8_t>(shell);
       if (square < collapse_distance * collapse_distance) chunk.report->mark_collapsed(team, atom, neighbor);
-      if (!(square > 0)) chunk.report->mark_bad(team, atom);
     }
     found.shells = team.bit_or(found.shells);
+    if (found.near_edges > most_angular_neighbors) {
+      if (team.rank() == 0) chunk.report->mark_crowded(team, atom);
+      return {};
+    }
     if (found.edges <= chunk.capacity.edges && found.near_edges <= chunk.capacity.near_edges) return found;
 
     // The centre goes on without edges. The host will make room and evaluate again.

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cfloat>
-
 #include "ani/gpu/chunk.h"
 #include "ani/terms.h"
 #include "ani/units.h"
@@ -16,8 +14,8 @@ struct EnergyStage {
   Featurizer<T> model;
   Chunk<T> chunk;
   const int* readout_widths;  // [element]
-  const double* offsets;      // [requested member][element]
-  int member_count;
+  const double* offsets;      // [member][element]
+  Members members;
   double scale;
 
   double* energies;                // [centre], not scaled
@@ -32,18 +30,17 @@ struct EnergyStage {
     const bool hidden = centre.element == no_element;
     const double repulsion = hidden || model.repulsion == nullptr ? 0 : sum_repulsion(team, index, centre);
     double sum = 0;
-    for (int member = 0; member < member_count; ++member) {
+    for (int member = 0; member < members.count; ++member) {
       const double energy = hidden ? 0 : kcal_per_hartree * (member_energy(team, centre, member) + repulsion);
-      sum += energy;
+      sum += members.weights[member] * energy;
       if (team.rank() == 0 && member_energies.data != nullptr) {
         member_energies[member][chunk.first_centre + index] = energy;
       }
     }
     if (team.rank() != 0) return;
-    const double mean = sum / member_count;
-    if (!(mean >= -DBL_MAX && mean <= DBL_MAX)) chunk.report->mark_bad(team, centre.atom);
-    energies[chunk.first_centre + index] = mean;
-    if (atom_energies != nullptr) atom_energies[centre.atom] = scale * mean;
+    if (!is_finite(sum)) chunk.report->mark_bad(team, centre.atom);
+    energies[chunk.first_centre + index] = sum;
+    if (atom_energies != nullptr) atom_energies[centre.atom] = scale * sum;
   }
 
  private:
@@ -53,7 +50,7 @@ struct EnergyStage {
     const T* parts = chunk.energy_parts[chunk.tiling.row_of(centre)] + member * count;
     double sum = 0;
     for (int part = team.rank(); part < count; part += team.size()) sum += parts[part];
-    return team.sum(sum) + offsets[member * model.layout.elements + centre.element];
+    return team.sum(sum) + offsets[(members.first + member) * model.layout.elements + centre.element];
   }
 
   template <class Team>

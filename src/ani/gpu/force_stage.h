@@ -15,9 +15,9 @@ struct ForceStage {
 
   Featurizer<T> model;
   Chunk<T> chunk;
-  T member_weight;  // the features' gradient is a sum over members, and results are their mean
+  T repulsion_weight;  // the features' gradient has the members' weights in it already
 
-  AtomSums sums;
+  AtomSums<T> sums;
   Matrix<double> virials;  // [component][centre], or null
 
   template <class Space>
@@ -76,11 +76,10 @@ struct ForceStage {
       }
     }
     const T radial = T(radial_factor) * (terms * cutoff_function(ray.r, model.radial_cutoff)).slope;
-    T by_distance = member_weight * (radial + angular.by_distance);
+    T by_distance = radial + angular.by_distance;
     if (model.repulsion != nullptr)
-      by_distance += edge_repulsion(model, centre.element, element, ray.r).slope;
-    return T(kcal_per_hartree) *
-           edge_gradient(ray.direction, ray.r, by_distance, member_weight * angular.by_direction);
+      by_distance += repulsion_weight * edge_repulsion(model, centre.element, element, ray.r).slope;
+    return T(kcal_per_hartree) * edge_gradient(ray.direction, ray.r, by_distance, angular.by_direction);
   }
 };
 

@@ -12,24 +12,25 @@
 namespace ani::gpu {
 
 // Where the stages put an evaluation's results. What is not requested is null.
+template <class T>
 struct Targets {
   Report* report = nullptr;
   double* energies = nullptr;               // [centre]
   Matrix<double> virials, member_energies;  // [component or member][centre]
   double* atom_energies = nullptr;          // [atom]
-  AtomSums sums;
+  AtomSums<T> sums;
 };
 
 // Gathers what the chunks produce into the caller's results.
-template <class Backend>
+template <class T, class Backend>
 class Outputs {
  public:
   explicit Outputs(Backend& backend) : backend_(backend) {}
 
-  Targets start(const Neighborhood& atoms, const Request& request, const Results& results) {
+  Targets<T> start(const Neighborhood& atoms, const Request& request, const Results& results) {
     request_ = request;
     atom_count_ = atoms.atom_count;
-    Targets targets;
+    Targets<T> targets;
     start_totals(atoms.centre_count, targets);
 
     targets.atom_energies = energies_.bind(request.atom_energies, atoms, {results.atom_energies, 1}).data;
@@ -75,6 +76,7 @@ class Outputs {
     for (double& energy : results.member_energies) energy = next_total();
 
     if (report.bad_atom != 0) results.status.mark_bad(static_cast<int>(~report.bad_atom));
+    if (report.crowded_atom != 0) results.status.mark_crowded(static_cast<int>(~report.crowded_atom));
     if (const Word pair = ~report.collapsed_pair; report.collapsed_pair != 0) {
       results.status.mark_collapsed(static_cast<int>(pair >> 32), static_cast<int>(pair & 0xffffffff));
     }
@@ -88,9 +90,9 @@ class Outputs {
     Summed(Backend& backend, int width) : width(width), sums(backend), result(backend, width) {}
 
     int width;
-    Buffer<Fixed, Backend> sums;
+    Buffer<FixedPoint<T>, Backend> sums;
     ResultArray<Backend> result;
-    ConversionStage conversion{};
+    ConversionStage<T> conversion{};
   };
 
   int virial_quantities() const { return request_.virial ? virial_size : 0; }
@@ -99,7 +101,7 @@ class Outputs {
   }
   std::size_t summary_size() const { return report_size + quantities() * totals_.groups(); }
 
-  void start_totals(int centres, Targets& targets) {
+  void start_totals(int centres, Targets<T>& targets) {
     totals_.centre_count = centres;
     totals_.terms = {terms_.reserve(static_cast<std::size_t>(quantities()) * centres), centres};
     totals_.subtotals = summary_.zeroed(summary_size()) + report_size;
@@ -109,7 +111,8 @@ class Outputs {
     if (request_.member_energies) targets.member_energies = totals_.terms.from(1 + virial_quantities(), 0);
   }
 
-  Matrix<Fixed> start(Summed& array, bool wanted, const Neighborhood& atoms, const Strided<double>& results) {
+  Matrix<FixedPoint<T>> start(Summed& array, bool wanted, const Neighborhood& atoms,
+                              const Strided<double>& results) {
     array.conversion = {atom_count_, request_.scale, {}, array.result.bind(wanted, atoms, results)};
     if (wanted && atom_count_ > 0) {
       array.conversion.sums = {array.sums.zeroed(static_cast<std::size_t>(atom_count_) * array.width),

@@ -30,6 +30,7 @@ struct PackedLayer {
 template <class T>
 struct Featurizer {
   FeatureLayout layout;
+  double edge_cutoff = 0;  // the longest of these three
   Cutoff radial_cutoff, angular_cutoff, repulsion_cutoff;
   T radial_eta = 0, angular_eta = 0, zeta = 0;
   int shift_count = 0, section_count = 0;  // of the angular term: multiples of four
@@ -42,8 +43,8 @@ struct Featurizer {
 // The centre's half of the repulsion along one of its edges.
 template <class T>
 ANI_INLINE Sloped<T> edge_repulsion(const Featurizer<T>& model, int element, int neighbor_element, T r) {
-  return half_repulsion(r, model.repulsion[element * model.layout.elements + neighbor_element]) *
-         cutoff_function(r, model.repulsion_cutoff);
+  return half_repulsion(r, model.repulsion[element * model.layout.elements + neighbor_element],
+                        model.repulsion_cutoff);
 }
 
 template <class T>

@@ -2,13 +2,6 @@
 
 #include "ani/gpu/product.h"
 
-// g++ turns a quad's loop into one vector operation only if it has not been unrolled first.
-#if defined(__CUDACC__) || defined(__clang__)
-#define ANI_OVER_LANES ANI_UNROLL
-#else
-#define ANI_OVER_LANES _Pragma("GCC unroll 1")
-#endif
-
 namespace ani::gpu {
 
 // A team per tile, member and band of columns. Each thread holds a patch of sums in registers, and leaves
@@ -70,11 +63,7 @@ struct PortableProductStage {
         for (int quad = 0; quad < patch_quads; ++quad) {
           const Quad<T> right = quad_at(weights[k] + 4 * quad);
           ANI_UNROLL
-          for (int i = 0; i < patch_rows; ++i) {
-            const T factor = left[i][slice + k];
-            ANI_OVER_LANES
-            for (int lane = 0; lane < 4; ++lane) sums.at[i][quad].at[lane] += factor * right.at[lane];
-          }
+          for (int i = 0; i < patch_rows; ++i) add_scaled(sums.at[i][quad], left[i][slice + k], right);
         }
       }
     }

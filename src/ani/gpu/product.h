@@ -21,6 +21,7 @@ struct TileProduct {
   Matrix<T> results, slopes, energy_parts;
   const T* biases = nullptr;
   const T* readout = nullptr;  // of the last hidden layer only
+  const double* member_weight = nullptr;
 
   ANI_INLINE int weight_row(int k) const { return gathered(row_slices, k); }
   ANI_INLINE int weight_column(int column) const { return gathered(column_slices, column); }
@@ -35,7 +36,7 @@ struct TileProduct {
 // before it waits for the first.
 
 // Adds the bias and activates. The last hidden layer keeps only what its readout needs: the quad's part of
-// the energy, and the gradient with which the backward pass starts.
+// the energy, and the weighted gradient with which the backward pass starts.
 template <class T, Activation activation>
 struct ForwardStore {
   const TileProduct<T>& tile;
@@ -53,11 +54,12 @@ struct ForwardStore {
     }
     if (tile.readout != nullptr) {
       const Quad<T> readout = quad_at(tile.readout + column);
+      const T weight = static_cast<T>(*tile.member_weight);
       T energy = 0;
       ANI_UNROLL
       for (int i = 0; i < 4; ++i) {
         energy += readout.at[i] * values.at[i];
-        values.at[i] = readout.at[i] * slopes.at[i];
+        values.at[i] = weight * readout.at[i] * slopes.at[i];
       }
       tile.energy_parts[row][column / 4] = energy;
     } else if (activation != Activation::celu) {
@@ -105,7 +107,7 @@ struct Product {
   Pass pass;
   int layer;
   int max_columns;  // of any tile
-  int first_member, member_count;
+  Members members;
   Activation activation;
   double celu_alpha;
 
@@ -121,7 +123,7 @@ struct Product {
 
   // The features' gradient is summed over the members, so there they form one deep product.
   ANI_INLINE bool ends_at_features() const { return pass == Pass::backward && layer == 0; }
-  ANI_INLINE int products_per_tile() const { return ends_at_features() ? 1 : member_count; }
+  ANI_INLINE int products_per_tile() const { return ends_at_features() ? 1 : members.count; }
 
   // It has no columns if there is nothing to do.
   ANI_INLINE TileProduct<T> for_tile(int index, int member) const {
@@ -135,7 +137,7 @@ struct Product {
     const int first_input = layer == 0 ? 0 : member * shape.inputs;
     const int first_output = member * shape.outputs;
     const int* slices = layer == 0 ? tiling.slices[index] : nullptr;
-    const std::ptrdiff_t earlier_outputs = (first_member + member) * shape.outputs;
+    const std::ptrdiff_t earlier_outputs = (members.first + member) * shape.outputs;
     product.rows = tile.rows;
     if (pass == Pass::forward) {
       product.columns = shape.outputs;
@@ -148,9 +150,10 @@ struct Product {
       product.energy_parts = energy_parts.from(row, shape.is_last ? first_output / 4 : 0);
       product.biases = weights + shape.biases + earlier_outputs;
       product.readout = shape.is_last ? weights + shape.readout + earlier_outputs : nullptr;
+      product.member_weight = members.weights + member;
     } else {
       product.columns = input_count;
-      product.depth = layer == 0 ? member_count * shape.outputs : shape.outputs;
+      product.depth = layer == 0 ? members.count * shape.outputs : shape.outputs;
       product.left = outputs.from(row, first_output);
       product.weights = {weights + shape.backward + earlier_outputs * shape.inputs, shape.inputs};
       product.column_slices = slices;

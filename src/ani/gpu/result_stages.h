@@ -31,13 +31,14 @@ struct TotalStage {
 };
 
 // A team per group of atoms: turns fixed-point sums into one of the caller's arrays.
+template <class T>
 struct ConversionStage {
   static constexpr const char* name = "conversion";
   static constexpr int group_size = 64;
 
   int atom_count;
   double scale;
-  Matrix<Fixed> sums;
+  Matrix<FixedPoint<T>> sums;
   Strided<double> results;
 
   int scratch_bytes() const { return 0; }

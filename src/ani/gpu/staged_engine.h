@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "ani/engine.h"
 #include "ani/gpu/device_model.h"
@@ -32,20 +33,23 @@ class StagedEngine : public Engine {
         model_(backend_, potential),
         workspace_(backend_, model_),
         upload_(backend_, limits.list_piece_bytes),
-        outputs_(backend_) {}
+        outputs_(backend_),
+        device_weights_(backend_) {}
 
   std::string description() const override { return backend_.description(); }
+  std::size_t memory_bytes() const override { return backend_.memory_bytes(); }
   Backend& backend() { return backend_; }
 
   void compute(const Neighborhood& neighborhood, const Request& request, Results& results) override {
     require_members(request, model_.member_count);
     backend_.use_stream(neighborhood.stream);
-    const Neighborhood atoms = upload_(neighborhood);
+    const Neighborhood atoms = upload_(neighborhood.for_cutoff(model_.featurizer.edge_cutoff));
+    const Members members = upload_members(request);
     Report report{};
     do {
       make_room(capacity_.edges, report.edges_wanted);
       make_room(capacity_.near_edges, report.near_edges_wanted);
-      queue_chunks(atoms, request, outputs_.start(neighborhood, request, results));
+      queue_chunks(atoms, request, members, outputs_.start(neighborhood, request, results));
       report = outputs_.finish();
     } while (report.edges_wanted != 0);
     outputs_.deliver(report, results);
@@ -57,7 +61,14 @@ class StagedEngine : public Engine {
     capacity = std::max(capacity, round_up(count + count / 8, 8));
   }
 
-  void queue_chunks(const Neighborhood& atoms, const Request& request, const Targets& targets) {
+  Members upload_members(const Request& request) {
+    weights_.resize(request.member_count);
+    for (int member = 0; member < request.member_count; ++member) weights_[member] = request.weight(member);
+    return {request.first_member, request.member_count, device_weights_.of(weights_.data(), weights_.size())};
+  }
+
+  void queue_chunks(const Neighborhood& atoms, const Request& request, const Members& members,
+                    const Targets<T>& targets) {
     const int centres = atoms.centre_count;
     if (centres == 0) return;
     const std::size_t fitting = chunk_bytes_ / workspace_.bytes_per_centre(capacity_, request.member_count);
@@ -68,12 +79,12 @@ class StagedEngine : public Engine {
     Chunk<T> chunk = workspace_.reserve(size, tile_rows, capacity_, request.member_count);
     chunk.report = targets.report;
     for (chunk.first_centre = 0; chunk.first_centre < centres; chunk.first_centre += size) {
-      queue_chunk(atoms, request, targets, chunk, std::min(size, centres - chunk.first_centre));
+      queue_chunk(atoms, request, members, targets, chunk, std::min(size, centres - chunk.first_centre));
     }
   }
 
-  void queue_chunk(const Neighborhood& atoms, const Request& request, const Targets& targets,
-                   const Chunk<T>& chunk, int centres) {
+  void queue_chunk(const Neighborhood& atoms, const Request& request, const Members& members,
+                   const Targets<T>& targets, const Chunk<T>& chunk, int centres) {
     const Featurizer<T>& model = model_.featurizer;
     const int elements = model.layout.elements;
     const int depth = static_cast<int>(model_.layer_widths.size());
@@ -84,29 +95,31 @@ class StagedEngine : public Engine {
     backend_.launch(TileStage{model.layout, chunk.tiling}, chunk.tiling.tile_count);
     backend_.launch(FeatureStage<T>{model, chunk}, centres);
     for (int layer = 0; layer < depth; ++layer) {
-      backend_.multiply(workspace_.product(Pass::forward, layer, chunk, request));
+      backend_.multiply(workspace_.product(Pass::forward, layer, chunk, members));
     }
-    const double* offsets = model_.offsets.data() + request.first_member * elements;
     backend_.launch(
-        EnergyStage<T>{model, chunk, model_.readout_widths.data(), offsets, request.member_count,
+        EnergyStage<T>{model, chunk, model_.readout_widths.data(), model_.offsets.data(), members,
                        request.scale, targets.energies, targets.member_energies, targets.atom_energies},
         centres);
     if (!request.needs_gradients()) return;
 
     for (int layer = depth - 1; layer >= 0; --layer) {
-      backend_.multiply(workspace_.product(Pass::backward, layer, chunk, request));
+      backend_.multiply(workspace_.product(Pass::backward, layer, chunk, members));
     }
-    backend_.launch(ForceStage<T>{model, chunk, T(1) / request.member_count, targets.sums, targets.virials},
-                    centres);
+    backend_.launch(
+        ForceStage<T>{model, chunk, static_cast<T>(request.total_weight()), targets.sums, targets.virials},
+        centres);
   }
 
-  Backend backend_;
+  Metered<Backend> backend_;
   std::size_t chunk_bytes_;
   Capacity capacity_{80, 32};  // enough for water
-  DeviceModel<T, Backend> model_;
-  Workspace<T, Backend> workspace_;
-  AtomUpload<Backend> upload_;
-  Outputs<Backend> outputs_;
+  DeviceModel<T, Metered<Backend>> model_;
+  Workspace<T, Metered<Backend>> workspace_;
+  AtomUpload<Metered<Backend>> upload_;
+  Outputs<T, Metered<Backend>> outputs_;
+  std::vector<double> weights_;  // [requested member]
+  Mirror<double, Metered<Backend>> device_weights_;
 };
 
 }  // namespace ani::gpu

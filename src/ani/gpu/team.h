@@ -33,6 +33,13 @@
 #define ANI_UNROLL _Pragma("GCC unroll 8")
 #endif
 
+// g++ turns a quad's loop into one vector operation only if it has not been unrolled first.
+#if defined(__CUDACC__) || defined(__clang__)
+#define ANI_OVER_LANES ANI_UNROLL
+#else
+#define ANI_OVER_LANES _Pragma("GCC unroll 1")
+#endif
+
 namespace ani::gpu {
 
 using Word = std::uint64_t;
@@ -60,7 +67,7 @@ ANI_INLINE const Quad<T>& quad_at(const T* first) {
 
 template <class T>
 ANI_INLINE void add_scaled(Quad<T>& sums, T factor, const Quad<T>& quad) {
-  ANI_UNROLL
+  ANI_OVER_LANES
   for (int i = 0; i < 4; ++i) sums.at[i] += factor * quad.at[i];
 }
 

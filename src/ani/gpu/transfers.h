@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "ani/engine.h"
 #include "ani/gpu/backend.h"
@@ -26,8 +25,11 @@ class AtomUpload {
     device.memory = Memory::device;
     device.stream = nullptr;
     device.owners = nullptr;
+    device.exchange = nullptr;
     device.list.rows = nullptr;
-    device.element_of_type = upload_type_map(atoms);
+    device.short_list = {};
+    device.short_cutoff = 0;
+    device.element_of_type = type_map_.of(atoms.element_of_type, atoms.type_count);
     if (atoms.memory == Memory::device) return device;
 
     const std::pair version{atoms.list.rebuilds, atoms.centre_count};
@@ -52,17 +54,6 @@ class AtomUpload {
   }
 
  private:
-  const int* upload_type_map(const Neighborhood& atoms) {
-    const int* end = atoms.element_of_type + atoms.type_count;
-    if (!std::equal(atoms.element_of_type, end, known_map_.begin(), known_map_.end())) {
-      std::vector<int> map(atoms.element_of_type, end);
-      known_map_.clear();
-      type_map_.upload_now(map);
-      known_map_ = std::move(map);
-    }
-    return type_map_.data();
-  }
-
   void upload_list(const Neighborhood& atoms) {
     const int* centres_end = atoms.centres + atoms.centre_count;
     const std::size_t rows = atoms.centre_count == 0 ? 0 : *std::max_element(atoms.centres, centres_end) + 1;
@@ -99,12 +90,12 @@ class AtomUpload {
 
   Backend& backend_;
   std::size_t piece_bytes_;
-  std::vector<int> known_map_;
   std::optional<std::pair<std::int64_t, int>> list_version_;
   int slots_ = 1;
 
   Buffer<double, Backend> positions_{backend_};
-  Buffer<int, Backend> types_{backend_}, type_map_{backend_}, table_{backend_};
+  Mirror<int, Backend> type_map_{backend_};
+  Buffer<int, Backend> types_{backend_}, table_{backend_};
   Buffer<int, Backend> index_{backend_};  // the centres, then each atom's count
   PinnedBuffer<double, Backend> staged_positions_{backend_};
   PinnedBuffer<int, Backend> staged_types_{backend_}, staged_table_{backend_}, staged_index_{backend_};

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <numeric>
 
-#include "ani/engine.h"
 #include "ani/gpu/device_model.h"
 #include "ani/gpu/product.h"
 
@@ -42,26 +41,25 @@ class Workspace {
 
   void empty_bins() { bins_.zeroed(2 * bin_count()); }
 
-  Product<T> product(Pass pass, int layer, const Chunk<T>& chunk, const Request& request) const {
-    const int members = request.member_count;
+  Product<T> product(Pass pass, int layer, const Chunk<T>& chunk, const Members& members) const {
     Product<T> product{};
     product.pass = pass;
     product.layer = layer;
-    product.first_member = request.first_member;
-    product.member_count = members;
+    product.members = members;
     product.activation = model_.activation;
     product.celu_alpha = model_.celu_alpha;
     product.weights = model_.weights.data();
     product.shapes = model_.layers.data() + layer * layout().elements;
     product.layout = layout();
     product.tiling = chunk.tiling;
-    product.inputs = layer == 0 ? chunk.features : units(values_, layer - 1, members);
-    product.outputs = units(values_, layer, members);
+    product.inputs = layer == 0 ? chunk.features : units(values_, layer - 1, members.count);
+    product.outputs = units(values_, layer, members.count);
     product.energy_parts = chunk.energy_parts;
 
     const int stored = pass == Pass::forward ? layer : layer - 1;
     product.max_columns = stored < 0 ? layout().size() : model_.layer_widths[stored];
-    product.slopes = stored < 0 ? chunk.features : units(keeps_slopes() ? slopes_ : values_, stored, members);
+    product.slopes =
+        stored < 0 ? chunk.features : units(keeps_slopes() ? slopes_ : values_, stored, members.count);
     return product;
   }
 

@@ -49,8 +49,8 @@ void validate_cutoff(const char* what, const Cutoff& cutoff, const Model& model)
   require_positive(what, cutoff.radius);
   if (cutoff.radius > limits::cutoff)
     fail(what, " is ", cutoff.radius, " angstrom, over the limit of ", limits::cutoff);
-  if (cutoff.radius > model.cutoff())
-    fail(what, " is ", cutoff.radius, "; it must not exceed the radial cutoff, ", model.cutoff());
+  if (cutoff.radius > model.radial.cutoff.radius)
+    fail(what, " is ", cutoff.radius, "; it must not exceed the radial cutoff, ", model.radial.cutoff.radius);
 }
 
 void validate_repulsion(const RepulsionTerm& term, const Model& model) {

@@ -1,5 +1,6 @@
 #include "ani/reference/reference_engine.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <utility>
 #include <vector>
@@ -30,6 +31,13 @@ std::vector<Edge> find_edges(const Neighborhood& atoms, int centre, double cutof
     edges.push_back({neighbor, element, vector, r, (1 / r) * vector});
   });
   return edges;
+}
+
+bool is_near(const Model& model, const Edge& edge) { return edge.r < model.angular.cutoff.radius; }
+
+bool is_crowded(const Model& model, const std::vector<Edge>& edges) {
+  return std::count_if(edges.begin(), edges.end(), [&](const Edge& edge) { return is_near(model, edge); }) >
+         most_angular_neighbors;
 }
 
 // Calls visit(feature, edge, term) for each edge's share of each radial feature.
@@ -80,10 +88,10 @@ void for_each_angular_term(const Model& model, Edge& j, Edge& k, Visit visit) {
 
 template <class Visit>
 void for_each_angular_term(const Model& model, std::vector<Edge>& edges, Visit visit) {
-  const auto is_near = [&](const Edge& edge) { return edge.r < model.angular.cutoff.radius; };
   for (std::size_t j = 0; j < edges.size(); ++j) {
+    if (!is_near(model, edges[j])) continue;
     for (std::size_t k = j + 1; k < edges.size(); ++k) {
-      if (is_near(edges[j]) && is_near(edges[k])) for_each_angular_term(model, edges[j], edges[k], visit);
+      if (is_near(model, edges[k])) for_each_angular_term(model, edges[j], edges[k], visit);
     }
   }
 }
@@ -111,16 +119,15 @@ void differentiate_features(const Model& model, const std::vector<double>& by_fe
   });
 }
 
-// Returns the centre's repulsion energy, and adds its slopes to the edges.
-double add_repulsion(const Model& model, int element, std::vector<Edge>& edges) {
+// Returns the centre's repulsion energy, and adds its weighted slopes to the edges.
+double add_repulsion(const Model& model, int element, double weight, std::vector<Edge>& edges) {
   if (!model.repulsion) return 0;
   double energy = 0;
   for (Edge& edge : edges) {
     const RepulsionPair& pair = model.repulsion->pairs[element * model.element_count() + edge.element];
-    const Sloped<double> term =
-        half_repulsion(edge.r, pair) * cutoff_function(edge.r, model.repulsion->cutoff);
+    const Sloped<double> term = half_repulsion(edge.r, pair, model.repulsion->cutoff);
     energy += term.value;
-    edge.by_distance += term.slope;
+    edge.by_distance += weight * term.slope;
   }
   return energy;
 }
@@ -131,23 +138,25 @@ class ReferenceEngine : public Engine {
 
   std::string description() const override { return "reference (plain loops in double)"; }
 
-  void compute(const Neighborhood& atoms, const Request& request, Results& results) override {
+  void compute(const Neighborhood& neighborhood, const Request& request, Results& results) override {
     require_members(request, potential_.model().member_count());
+    const Neighborhood atoms = neighborhood.for_cutoff(potential_.model().cutoff());
     SerialTally tally(atoms, request, results);
     for (int index = 0; index < atoms.centre_count; ++index) {
       const int centre = atoms.centres[index];
-      if (atoms.element(centre) != no_element) compute_centre(atoms, centre, request, tally, results);
+      if (atoms.element(centre) != no_element) compute_centre(atoms, centre, request, tally, results.status);
     }
   }
 
  private:
   void compute_centre(const Neighborhood& atoms, int centre, const Request& request, SerialTally& tally,
-                      Results& results) const {
+                      Status& status) const {
     const Model& model = potential_.model();
     const int element = atoms.element(centre);
     std::vector<Edge> edges = find_edges(atoms, centre, model.cutoff());
+    if (is_crowded(model, edges)) return status.mark_crowded(centre);
     const std::vector<double> features = compute_features(model, edges);
-    const double repulsion = add_repulsion(model, element, edges);
+    const double repulsion = add_repulsion(model, element, request.total_weight(), edges);
 
     std::vector<double> by_features(features.size());
     for (int index = 0; index < request.member_count; ++index) {
@@ -155,10 +164,9 @@ class ReferenceEngine : public Engine {
       const NetworkOutput output = evaluate_network(model, model.members[member][element], features);
       const double energy =
           kcal_per_hartree * (output.energy + repulsion + potential_.offset(member, element));
-      tally.add_energy(centre, energy / request.member_count);
-      if (request.member_energies) results.member_energies[index] += request.scale * energy;
+      tally.add_energy(centre, index, energy);
       for (std::size_t feature = 0; feature < features.size(); ++feature) {
-        by_features[feature] += output.by_features[feature] / request.member_count;
+        by_features[feature] += request.weight(index) * output.by_features[feature];
       }
     }
 

@@ -62,15 +62,16 @@ class EdgeEngine : public Engine {
   }
 
   std::string description() const override { return model_->description(); }
-  int hops() const override { return shape_.hops; }
+  std::size_t memory_bytes() const override { return model_->memory_bytes(); }
 
-  void compute(const Neighborhood& atoms, const Request& request, Results& results) override {
+  void compute(const Neighborhood& neighborhood, const Request& request, Results& results) override {
     require_members(request, 1);
     if (request.centroid_virials && shape_.hops > 1) {
       throw Error("the centroid virial needs a model with one hop, and this one has " +
                   std::to_string(shape_.hops) +
                   ". 'compute stress/atom' works, but gives no exact heat flux");
     }
+    const Neighborhood atoms = neighborhood.for_cutoff(model_->traits().cutoff);
     SerialTally tally(atoms, request, results);
     const std::vector<int> centres = owned_centres(atoms);
     if (request.centroid_virials) {
@@ -81,19 +82,18 @@ class EdgeEngine : public Engine {
     } else if (!centres.empty()) {
       add(connected_graph(atoms, centres, shape_), request, tally);
     }
-    if (request.member_energies) results.member_energies[0] = results.energy;
   }
 
  private:
   void add(const AtomGraph& part, const Request& request, SerialTally& tally) {
     const EdgeOutput output = model_->evaluate(part.graph, request.needs_gradients());
     for (int node = 0; node < part.graph.counted; ++node) {
-      tally.add_energy(part.atoms[node], to_kcal_ * output.energies[node]);
+      tally.add_energy(part.atoms[node], 0, to_kcal_ * output.energies[node]);
     }
     for (const auto& [centre, neighbor, edge, mirrored] : part.edges) {
       const Vec3<double> gradient =
           mirrored ? output.gradients[edge] - output.gradients[edge + 1] : output.gradients[edge];
-      tally.add_edge(centre, neighbor, part.graph.vectors[edge], to_kcal_ * gradient);
+      tally.add_edge(centre, neighbor, part.graph.vectors[edge], request.weight(0) * to_kcal_ * gradient);
     }
   }
 

@@ -1,6 +1,7 @@
 // Any model that maps edges to atomic energies. All that depends on its file format is behind one call.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -49,6 +50,9 @@ class EdgeModel {
 
   // For the log: the runtime and the device.
   virtual std::string description() const = 0;
+
+  // Of its tensors on the host.
+  virtual std::size_t memory_bytes() const = 0;
 
   // The graph has at least one node. Throws ani::Error.
   virtual EdgeOutput evaluate(const EdgeGraph& graph, bool with_gradients) = 0;

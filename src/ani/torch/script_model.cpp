@@ -122,6 +122,17 @@ class ScriptModel : public EdgeModel {
 
   std::string description() const override { return "libtorch " TORCH_VERSION " (" + device_.str() + ")"; }
 
+  std::size_t memory_bytes() const override {
+    std::size_t bytes = 0;
+    c10::IValue(module_._ivalue()).visit([&bytes](const c10::IValue& value) {
+      if (!value.isTensor() || !value.toTensor().defined()) return false;
+      const at::Tensor& tensor = value.toTensor();
+      if (tensor.is_cpu() && tensor.has_storage()) bytes += tensor.nbytes();
+      return true;
+    });
+    return bytes;
+  }
+
   EdgeOutput evaluate(const EdgeGraph& graph, bool with_gradients) override {
     follow_threads();
     const PlainExecution plain(type_);

@@ -49,6 +49,8 @@ class AngularStage {
     }
   }
 
+  std::size_t memory_bytes() const { return total_bytes(like_, unlike_, block_, slopes_); }
+
  private:
   using P = Pack<Real>;
   using Four = Pack<Real, 4>;

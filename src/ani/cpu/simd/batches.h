@@ -112,6 +112,8 @@ class Batches {
     }
   }
 
+  std::size_t memory_bytes() const { return total_bytes(added_, sorted_, places_, batches_, memory_); }
+
  private:
   using P = Pack<Real>;
   static constexpr int overlap = 2;

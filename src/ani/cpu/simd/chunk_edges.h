@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstring>
 #include <vector>
@@ -24,7 +25,8 @@ struct EdgeGroup {
 template <class Real>
 class ChunkEdges {
  public:
-  explicit ChunkEdges(const Model& model) : filter_(model), elements_(model.element_count()) {}
+  explicit ChunkEdges(const Model& model)
+      : filter_(model), elements_(model.element_count()), angular_cutoff_(model.angular.cutoff.radius) {}
 
   HWY_NOINLINE void find(const Step& step, Chunk& chunk) {
     starts_.assign(1, {0, 0});
@@ -33,7 +35,14 @@ class ChunkEdges {
     for (int row = 0; row < chunk.size; ++row) {
       if (row + 2 < chunk.size) NeighborFilter::prefetch(step.list, chunk.centres[row + 2]);
       const int centre = chunk.centres[row];
-      const Neighbors found = filter_.find(step, centre);
+      Neighbors found = filter_.find(step, centre);
+      if (std::isnan(step.rough_atoms[centre].x)) {
+        chunk.status.mark_bad(centre);
+        found.count = 0;
+      } else if (found.count > most_angular_neighbors && is_crowded(step.atoms, centre, found)) {
+        chunk.status.mark_crowded(centre);
+        found.count = 0;
+      }
       most = std::max(most, found.count);
       const std::size_t room = count() + found.count + most + 4 * lanes<Real>;
       neighbors_.grow_to(room);
@@ -41,7 +50,7 @@ class ChunkEdges {
       gradients_.grow_to(room);
       add_row(found);
       take_vectors(step.atoms, centre, of(row));
-      if (found.may_have_collapsed) mark_collapsed(centre, of(row), chunk.status);
+      if (found.may_have_collapsed) mark_faults(centre, of(row), chunk.status);
     }
   }
 
@@ -59,10 +68,25 @@ class ChunkEdges {
   ANI_INLINE const Quad<Real>* vectors() const { return vectors_.data(); }
   ANI_INLINE Quad<Real>* gradients() const { return gradients_.data(); }  // dE/d(vector)
 
+  std::size_t memory_bytes() const {
+    return total_bytes(filter_, starts_, groups_, neighbors_, vectors_, gradients_);
+  }
+
  private:
   struct Start {
     int edge, group;
   };
+
+  // Counts in double, since the filter errs on the side of too many.
+  HWY_NOINLINE bool is_crowded(const Atom* atoms, int centre, const Neighbors found) const {
+    const Vec3<double> origin = quad_at(&atoms[centre].x).xyz();
+    int near = 0;
+    for (int index = 0; index < found.count; ++index) {
+      const Vec3<double> d = quad_at(&atoms[found.atoms[index]].x).xyz() - origin;
+      near += within(dot(d, d), angular_cutoff_) ? 1 : 0;
+    }
+    return near > most_angular_neighbors;
+  }
 
   // Appends the neighbours, a kind at a time.
   ANI_INLINE void add_row(const Neighbors found) {
@@ -111,15 +135,17 @@ class ChunkEdges {
       vectors[edge] = Quad<double>{quad_at(&atoms[neighbors[edge]].x).raw - origin.raw}.as<Real>();
   }
 
-  HWY_NOINLINE void mark_collapsed(int centre, Span edges, Status& status) const {
+  HWY_NOINLINE void mark_faults(int centre, Span edges, Status& status) const {
     for (int edge = edges.begin; edge < edges.end; ++edge) {
       const Vec3<Real> d = vectors_[edge].xyz();
+      if (!std::isfinite(dot(d, d))) status.mark_bad(centre);
       if (dot(d, d) < collapse_distance * collapse_distance) status.mark_collapsed(centre, neighbors_[edge]);
     }
   }
 
   NeighborFilter filter_;
   int elements_;
+  double angular_cutoff_;
   std::vector<Start> starts_;  // [row + 1]
   std::vector<EdgeGroup> groups_;
   AlignedArray<int> neighbors_;

@@ -42,21 +42,40 @@ HWY_NOINLINE void add_virial(const ChunkEdges<Real>& edges, std::array<double, v
   }
 }
 
+// One word of to_fixed() for an ordinary gradient, but rounded to the nearest step.
+template <int Word, class Real>
+ANI_INLINE Quad<Fixed> fixed_word(const Quad<Real>& gradient) {
+  Quad<double> value = gradient.template as<double>();
+  if constexpr (Word == 1)
+    value.raw = (value.raw - (value.raw + fixed_shifter - fixed_shifter)) * fixed_steps_per_unit;
+  const Quad<double> shifted{value.raw + fixed_shifter};
+  return {reinterpret_cast<Quad<Fixed>::Raw>(shifted.raw) - __builtin_bit_cast(Fixed, fixed_shifter)};
+}
+
 // As tally_forces(), for ordinary gradients, with the centre's own force in a register until its last edge.
-template <class Real, class RowOf>
-HWY_NOINLINE void add_forces(const ChunkEdges<Real>& edges, const int* centres, RowOf row_of) {
+template <int Word, class Real, class RowOf>
+HWY_NOINLINE void add_force_words(const ChunkEdges<Real>& edges, const int* centres, RowOf row_of) {
   const int* neighbors = edges.neighbors();
   const Quad<Real>* gradients = edges.gradients();
   for (int row = 0; row < edges.rows(); ++row) {
     Quad<Fixed> own{};
     for (std::ptrdiff_t edge = edges.of(row).begin, end = edges.of(row).end; edge < end; ++edge) {
-      const Quad<double> shifted{gradients[edge].template as<double>().raw + fixed_shifter};
-      const auto steps =
-          reinterpret_cast<Quad<Fixed>::Raw>(shifted.raw) - __builtin_bit_cast(Fixed, fixed_shifter);
-      own.raw += steps;
-      quad_at(row_of(neighbors[edge])).raw -= steps;
+      const Quad<Fixed> steps = fixed_word<Word>(gradients[edge]);
+      own.raw += steps.raw;
+      quad_at(row_of(neighbors[edge])).raw -= steps.raw;
     }
     quad_at(row_of(centres[row])).raw += own.raw;
+  }
+}
+
+template <class Real, class RowOf>
+ANI_INLINE void add_forces(const Step& step, const ChunkEdges<Real>& edges, const int* centres,
+                           RowOf row_of) {
+  add_force_words<0>(edges, centres, row_of);
+  if constexpr (FixedPoint<Real>::size > 1) {
+    add_force_words<1>(edges, centres, [row_of, offset = step.sums.columns](int atom) ANI_LAMBDA {
+      return row_of(atom) + offset;
+    });
   }
 }
 
@@ -64,8 +83,12 @@ HWY_NOINLINE void add_forces(const ChunkEdges<Real>& edges, const int* centres, 
 template <class Real>
 HWY_NOINLINE void tally_edge_by_edge(const Step& step, const ChunkEdges<Real>& edges, bool with_forces,
                                      Chunk& chunk, SumsWriter& sums) {
-  const auto adder = [&sums](int offset) {
-    return [&sums, offset](int atom, int c, Real value) { sums.row(atom)[offset + c] += to_fixed(value); };
+  const auto adder = [&sums, columns = step.sums.columns](int offset) {
+    return [&sums, columns, offset](int atom, int c, Real value) {
+      const FixedPoint<Real> fixed = to_fixed(value);
+      for (int word = 0; word < fixed.size; ++word)
+        sums.row(atom)[word * columns + offset + c] += fixed.words[word];
+    };
   };
   for (int row = 0; row < edges.rows(); ++row) {
     for (int edge = edges.of(row).begin; edge < edges.of(row).end; ++edge) {
@@ -94,9 +117,10 @@ void tally(const Step& step, const ChunkEdges<Real>& edges, Chunk& chunk, SumsWr
     tally_edge_by_edge(step, edges, request.forces && !ordinary, chunk, sums);
   if (!ordinary || !request.forces) return;
   if (sums.is_alone()) {
-    add_forces(edges, chunk.centres, [rows = sums.shared()](int atom) ANI_LAMBDA { return rows[atom]; });
+    add_forces(step, edges, chunk.centres,
+               [rows = sums.shared()](int atom) ANI_LAMBDA { return rows[atom]; });
   } else {
-    add_forces(edges, chunk.centres, [&sums](int atom) ANI_LAMBDA { return sums.cached_row(atom); });
+    add_forces(step, edges, chunk.centres, [&sums](int atom) ANI_LAMBDA { return sums.cached_row(atom); });
   }
 }
 

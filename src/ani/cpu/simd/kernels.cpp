@@ -20,6 +20,12 @@ class SimdKernels : public Kernels {
     return std::make_unique<SimdWorker<Real>>(potential_, networks_);
   }
 
+  std::size_t memory_bytes() const override {
+    std::size_t bytes = 0;
+    for (const PackedNetwork<Real>& network : networks_) bytes += network.memory_bytes();
+    return bytes;
+  }
+
  private:
   const Potential& potential_;
   PackedNetworks<Real> networks_;

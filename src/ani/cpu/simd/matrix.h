@@ -42,6 +42,12 @@ class MatrixPool {
     return {pieces_.back().data() + room_, stride};
   }
 
+  std::size_t memory_bytes() const {
+    std::size_t bytes = 0;
+    for (const AlignedArray<Real>& piece : pieces_) bytes += piece.memory_bytes();
+    return bytes;
+  }
+
  private:
   std::vector<AlignedArray<Real>> pieces_;
   std::ptrdiff_t room_ = 0;  // at the start of the last piece

@@ -14,8 +14,8 @@ namespace ani::cpu::HWY_NAMESPACE {
 struct Neighbors {
   int count;
   const int* atoms;
-  const int* kinds;  // twice the element, plus one beyond the angular cutoff; then a pack of -1
-  bool may_have_collapsed;
+  const int* kinds;         // twice the element, plus one beyond the angular cutoff; then a pack of -1
+  bool may_have_collapsed;  // also if a position is not finite
 };
 
 // It works on positions in single precision, with each radius widened by their rounding. So it misses no
@@ -38,6 +38,8 @@ class NeighborFilter {
   ANI_INLINE static void prefetch(const NeighborList& list, int centre) {
     if (const int* row = contiguous_row(list, centre)) prefetch_array(row, list.counts[centre]);
   }
+
+  std::size_t memory_bytes() const { return total_bytes(entries_, atoms_, kinds_); }
 
  private:
   using P = Pack<float>;

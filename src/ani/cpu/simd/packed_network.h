@@ -37,6 +37,8 @@ class PackedNetwork {
     return transposed_;
   }
 
+  std::size_t memory_bytes() const { return total_bytes(forward_memory_, transposed_memory_); }
+
  private:
   static std::vector<Real> padded(const std::vector<float>& values, int size) {
     std::vector<Real> result(values.begin(), values.end());

@@ -16,7 +16,7 @@ class RadialStage {
   explicit RadialStage(const Model& model)
       : layout_(model),
         batches_(model.radial.cutoff),
-        gaussians_(model.radial.shifts, layout_.radial_width, model.radial.eta, model.cutoff()) {
+        gaussians_(model.radial.shifts, layout_.radial_width, model.radial.eta, model.radial.cutoff.radius) {
     block_.grow_to(layout_.radial_width);
   }
 
@@ -42,6 +42,8 @@ class RadialStage {
                        [&](int edge) ANI_LAMBDA { return by_distance[edge] * batch.direction(edge); });
     }
   }
+
+  std::size_t memory_bytes() const { return total_bytes(batches_, block_, by_distance_); }
 
  private:
   using P = Pack<Real>;

@@ -4,13 +4,13 @@
 #include "ani/cpu/simd/chunk_edges.h"
 #include "ani/cpu/simd/lane_sums.h"
 #include "ani/cpu/simd/pack_math.h"
-#include "ani/units.h"
 
 namespace ani::cpu::HWY_NAMESPACE {
 
-// Returns a centre's repulsion in hartree, and adds to its edges' gradients.
+// Returns a centre's repulsion in hartree, and adds `weight` times its gradients to the edges'.
 template <class Real>
-HWY_NOINLINE double repulsion(const Model& model, int element, const ChunkEdges<Real>& edges, int row) {
+HWY_NOINLINE double repulsion(const Model& model, int element, double weight, const ChunkEdges<Real>& edges,
+                              int row) {
   using P = Pack<Real>;
   P energy(0);
   for (const EdgeGroup& group : edges.groups(row)) {
@@ -19,9 +19,9 @@ HWY_NOINLINE double repulsion(const Model& model, int element, const ChunkEdges<
       const Mask<Real> in_group = first_lanes<Real>(group.end - edge);
       const Vec3<P> d = load_vectors(edges.vectors() + edge);
       const P r = sqrt(dot(d, d));
-      const Sloped<P> term = half_repulsion(r, pair) * cutoff_function(r, model.repulsion->cutoff);
+      const Sloped<P> term = half_repulsion(r, pair, model.repulsion->cutoff);
       energy += keep(in_group, term.value);
-      add_vectors(keep(in_group, (P(kcal_per_hartree) * term.slope / r) * d),
+      add_vectors(keep(in_group, (P(weight) * term.slope / r) * d),
                   [&](int lane) ANI_LAMBDA { return edges.gradients() + edge + lane; });
     }
   }

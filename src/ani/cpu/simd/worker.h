@@ -11,6 +11,7 @@
 #include "ani/cpu/simd/networks.h"
 #include "ani/cpu/simd/radial.h"
 #include "ani/cpu/simd/repulsion.h"
+#include "ani/units.h"
 
 namespace ani::cpu::HWY_NAMESPACE {
 
@@ -38,12 +39,17 @@ class SimdWorker : public Worker {
     chunk.status = {};
     compute_features(step, chunk);
     edges_.clear_gradients();
-    compute_repulsion(chunk);
+    compute_repulsion(step, chunk);
     run_networks(step, chunk);
     if (!step.request.needs_gradients()) return;
     radial_.backward(edges_, by_features_.data);
     angular_.backward(edges_, by_features_.data);
     tally(step, edges_, chunk, sums);
+  }
+
+  // Tables of a few kilobytes are left out.
+  std::size_t memory_bytes() const override {
+    return sizeof(*this) + total_bytes(pool_, edges_, radial_, angular_);
   }
 
  private:
@@ -65,8 +71,8 @@ class SimdWorker : public Worker {
     for (int index = 0; index < request.member_count; ++index) {
       const int member = request.first_member + index;
       PackedNetwork<Real>& network = packed_[member * model_.element_count() + chunk.element];
-      networks_.forward(network, blocks_, features_, kcal_per_hartree / request.member_count,
-                        energies_.data());
+      const double weight = request.weight(index);
+      networks_.forward(network, blocks_, features_, kcal_per_hartree * weight, energies_.data());
       if (request.needs_gradients()) networks_.backward(network, blocks_, by_features_, index > 0);
 
       const double offset = potential_.offset(member, chunk.element);
@@ -75,17 +81,17 @@ class SimdWorker : public Worker {
         const double energy = kcal_per_hartree * (energies_[row] + repulsions_[row] + offset);
         if (!std::isfinite(energy)) chunk.status.mark_bad(centre);
         chunk.member_energies[index] += energy;
-        if (request.atom_energies)
-          step.atom_energies[centre] += request.scale * energy / request.member_count;
+        if (request.atom_energies) step.atom_energies[centre] += request.scale * weight * energy;
       }
     }
   }
 
-  void compute_repulsion(const Chunk& chunk) {
+  void compute_repulsion(const Step& step, const Chunk& chunk) {
     repulsions_.assign(chunk.size, 0);
     if (!model_.repulsion) return;
+    const double weight = kcal_per_hartree * step.request.total_weight();
     for (int row = 0; row < chunk.size; ++row)
-      repulsions_[row] = repulsion(model_, chunk.element, edges_, row);
+      repulsions_[row] = repulsion(model_, chunk.element, weight, edges_, row);
   }
 
   const Potential& potential_;
