@@ -1,8 +1,9 @@
 #!/bin/bash
-# One large system on several GPUs a node. Slurm gives each rank a GPU of its own, and cores near it.
+# One large system on several GPUs a node. Ask for as many tasks a node as GPUs. Every rank sees all of its
+# node's GPUs, which GPU-aware MPI needs, and takes its own by its number.
 #SBATCH --nodes=1
 #SBATCH --ntasks-per-node=4
-#SBATCH --gpus-per-task=1
+#SBATCH --gpus-per-node=4
 #SBATCH --cpus-per-task=1
 #SBATCH --gres-flags=enforce-binding
 #SBATCH --time=04:00:00
@@ -14,4 +15,4 @@ set -euo pipefail
 source ./job.sh
 
 # Unlike auto, cuda fails on a node whose GPU cannot be used.
-run_lammps -var device "${DEVICE:-cuda}" "$@"
+run_lammps_on_gpus -var device "${DEVICE:-cuda}" "$@"

@@ -4,6 +4,7 @@
 export OMP_NUM_THREADS=${SLURM_CPUS_PER_TASK:-${OMP_NUM_THREADS:-1}}
 export OMP_PLACES=${OMP_PLACES:-cores} OMP_PROC_BIND=${OMP_PROC_BIND:-close}
 ranks=${SLURM_NTASKS:-${RANKS:-1}}
+task_prefix=()  # a command through which each task starts LAMMPS
 
 # run_lammps LAMMPS_ARGUMENT...
 run_lammps() {
@@ -13,7 +14,8 @@ run_lammps() {
   # Slurm signals this shell alone, which hears it only while it is in `wait`. A signal also ends that wait.
   rm -f stop unfinished
   trap 'touch stop' USR1
-  "${launcher[@]}" "${LMP:-lmp-ani}" -in "${INPUT:-in.batch}" -log "log.$(date +%Y%m%d-%H%M%S)" "$@" &
+  "${launcher[@]}" "${task_prefix[@]}" "${LMP:-lmp-ani}" -in "${INPUT:-in.batch}" \
+    -log "log.$(date +%Y%m%d-%H%M%S)" "$@" &
   while kill -0 $! 2>/dev/null; do wait $! || true; done
   wait $! || { status=$?; echo "LAMMPS failed, so the job is not queued again." >&2; return $status; }
 
@@ -25,4 +27,11 @@ run_lammps() {
   else
     echo "Not finished: run this again to resume."
   fi
+}
+
+# run_lammps_on_gpus LAMMPS_ARGUMENT...: with KOKKOS=on, the whole step runs there and not only the pair style.
+run_lammps_on_gpus() {
+  local kokkos=()
+  [[ ${KOKKOS:-off} != on ]] || kokkos=(-k on g "${SLURM_GPUS_ON_NODE:-${GPUS:-1}}" -sf kk)
+  run_lammps "${kokkos[@]}" "$@"
 }

@@ -18,7 +18,9 @@ if [[ ${DEVICE:-cuda} == cuda ]] && command -v nvidia-cuda-mps-control >/dev/nul
   CUDA_MPS_PIPE_DIRECTORY=$(mktemp -d)
   export CUDA_MPS_PIPE_DIRECTORY CUDA_MPS_LOG_DIRECTORY=$CUDA_MPS_PIPE_DIRECTORY
   nvidia-cuda-mps-control -d
-  trap 'echo quit | nvidia-cuda-mps-control' EXIT
+  trap 'nvidia-cuda-mps-control <<<quit' EXIT
+  # MPS numbers its GPUs anew from 0, so the number that Slurm gives each task may not exist.
+  task_prefix=(env -u CUDA_VISIBLE_DEVICES)
 fi
 
-run_lammps -partition "${ranks}x1" -pscreen none -var device "${DEVICE:-cuda}" "$@"
+run_lammps_on_gpus -partition "${ranks}x1" -pscreen none -var device "${DEVICE:-cuda}" "$@"

@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
+from our_warnings import warnings_of_ours
 
 
 @pytest.fixture
@@ -29,6 +30,7 @@ def start(root):
 def ending(job, status=0):
     output = job.communicate(timeout=120)[0]
     assert job.returncode == status, output
+    assert warnings_of_ours(output) == []
     return output.splitlines()[-1]
 
 
@@ -59,3 +61,29 @@ def test_a_stopped_job_resumes_where_it_was(start, script):
 
 def test_a_failure_is_passed_on(start):
     assert "Finished" not in ending(start("run", "cpu.sbatch", "many"), status=1)
+
+
+@pytest.fixture
+def on_a_gpu_node(root, stand_in):
+    """Runs a script among stand-ins for Slurm and LAMMPS, and gives the task's GPUs and arguments."""
+    stand_in("srun", 'while [ "${1#--}" != "$1" ]; do shift; done; CUDA_VISIBLE_DEVICES=3 exec "$@"')
+    stand_in("lmp-ani", 'echo "GPUs: ${CUDA_VISIBLE_DEVICES-all}; $*"')
+    shutil.copytree(root / "examples/batch", "job")
+
+    def run(script, **settings):
+        environment = {"PATH": os.environ["PATH"], "TMPDIR": os.getcwd(), "SLURM_JOB_ID": "1"} | settings
+        return subprocess.check_output([f"./{script}"], cwd="job", env=environment, text=True)
+
+    return run
+
+
+def test_kokkos_is_given_the_gpus_that_each_task_sees(root, on_a_gpu_node):
+    count = re.search(r"#SBATCH --gpus-per-node=(\d+)", (root / "examples/batch/gpu.sbatch").read_text())[1]
+    assert f"-k on g {count} -sf kk" in on_a_gpu_node("gpu.sbatch", KOKKOS="on", SLURM_GPUS_ON_NODE=count)
+    assert "-k on" not in on_a_gpu_node("gpu.sbatch", SLURM_GPUS_ON_NODE=count)
+
+
+def test_under_mps_a_task_drops_slurms_device_number(on_a_gpu_node, stand_in):
+    stand_in("nvidia-cuda-mps-control", "true")
+    assert "GPUs: all;" in on_a_gpu_node("replicas.sbatch")
+    assert "GPUs: 3;" in on_a_gpu_node("replicas.sbatch", DEVICE="cpu")

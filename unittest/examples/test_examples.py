@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from our_warnings import warnings_of_ours
 
 
 @pytest.fixture
@@ -18,22 +19,10 @@ def run(root):
         command = [root / "examples/run", *arguments]
         result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
         assert result.returncode == status, result.stdout
+        assert warnings_of_ours(result.stdout) == []
         return result.stdout
 
     return run
-
-
-@pytest.fixture
-def stand_in(tmp_path, monkeypatch):
-    """Puts a shell script of that name first on PATH."""
-    (tmp_path / "bin").mkdir()
-    monkeypatch.setenv("PATH", f"{tmp_path}/bin:{os.environ['PATH']}")
-
-    def stand_in(name, body):
-        (tmp_path / "bin" / name).write_text(f"#!/bin/sh\n{body}\n")
-        (tmp_path / "bin" / name).chmod(0o755)
-
-    return stand_in
 
 
 def figure(output, label):
@@ -41,7 +30,6 @@ def figure(output, label):
 
 
 def assert_complete(name, output):
-    assert "Pair style ani" not in "".join(re.findall("^WARNING.*", output, re.M))
     for label in ("Plot", "Trajectory"):
         assert Path(re.search(rf"^{label}: +(.*{name}.*)", output, re.M)[1]).stat().st_size > 0
 
@@ -54,6 +42,14 @@ def test_water(run, root):
     assert figure(output, "Speed") > 0
     r, _, _, _, oxygens = np.loadtxt("runs/water/rdf.txt", skiprows=4)[:, 1:6].T
     assert np.interp(1.25, r, oxygens) == pytest.approx(1)  # around each hydrogen
+
+
+def test_a_warning_of_ours_would_be_noticed(root, monkeypatch):
+    monkeypatch.setenv("LAMMPS_ANI_ALLOW_TF32", "1")
+    commands = "units real\nregion box block 0 9 0 9 0 9\ncreate_box 1 box\nmass 1 1\n"
+    commands += "pair_style ani\npair_coeff * * ani1x H\nrun 0\n"  # LAMMPS itself warns that there are no fixes
+    output = subprocess.check_output([root / "build/lmp"], input=commands, text=True)
+    assert output.count("WARNING") > 1 and ["TF32" in warning for warning in warnings_of_ours(output)] == [True]
 
 
 def test_dipeptide(run):
