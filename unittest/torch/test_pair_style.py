@@ -151,7 +151,6 @@ def test_an_installed_and_moved_tree_finds_its_own_model(saved, tmp_path, monkey
     assert_same(run.but(model="mine").result(), expected)
 
 
-@pytest.mark.skipif(not hasattr(torch.jit, "script"), reason="this PyTorch has no torch.jit.script")
 def test_the_manual_s_own_model_runs(tmp_path):
     page = (ROOT / "docs/pair_ani_torch.md").read_text()
     (tmp_path / "morse.py").write_text(re.search("```python\n(.*?)```", page, re.S)[1])
