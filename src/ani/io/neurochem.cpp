@@ -76,8 +76,9 @@ std::vector<double> read_self_energies(const std::string& path, const std::vecto
       const std::vector<std::string> label = split(key, ",");
       if (strcasecmp(label.front().c_str(), symbol.c_str()) != 0) continue;
       if (energies.size() > index) fail(symbol, " is given twice; keep one");
-      if (label.size() > 1 && to_number(label.back()) != static_cast<double>(index))
-        fail(symbol, " has index ", label.back(), " here but ", index, " in the constants file");
+      for (std::size_t part = 1; part < label.size(); ++part)
+        if (to_number(label[part]) != static_cast<double>(index))
+          fail(symbol, " has index ", label[part], " here but ", index, " in the constants file");
       energies.push_back(settings.number(key));
     }
     if (energies.size() == index)

@@ -21,6 +21,7 @@ std::uint64_t to_size(const json& number) {
 
 StoredTensor to_tensor(const json& entry, std::uint64_t data_start) {
   const json& offsets = entry.at("data_offsets");
+  if (offsets.size() != 2) fail("its header gives a tensor ", offsets.size(), " offsets, not two");
   StoredTensor tensor{entry.at("dtype").get<std::string>(),
                       {},
                       data_start + to_size(offsets.at(0)),

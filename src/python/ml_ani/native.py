@@ -49,16 +49,25 @@ def load(path: Path) -> tuple[dict[str, str], dict[str, Array]]:
 
     with path.open("rb") as start:
         size = int.from_bytes(start.read(8), "little")
-    require(size <= limits.HEADER_BYTES, f"its header of {size} bytes is over the limit of {limits.HEADER_BYTES}")
+        require(size <= limits.HEADER_BYTES, f"its header of {size} bytes is over the limit of {limits.HEADER_BYTES}")
+        header = start.read(size)
     try:
+        require(_depth(json.loads(header)) <= limits.NESTING, f"its header is nested deeper than {limits.NESTING}")
         with safe_open(path, framework="numpy") as file:
             names = file.keys()
             for name in names:
                 kind = file.get_slice(name).get_dtype()
                 require(kind == "F32", f"tensor {name} is {kind}; it must be F32")
             return file.metadata() or {}, {name: file.get_tensor(name) for name in names}
-    except SafetensorError as error:
+    except ModelError:
+        raise
+    except (SafetensorError, ValueError, RecursionError) as error:
         raise ModelError(f"it is truncated or damaged; {FETCH_AGAIN} ({error})") from None
+
+
+def _depth(value: object) -> int:
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else []
+    return max((1 + _depth(item) for item in items), default=0)
 
 
 def _take_network(tensors: dict[str, Array], element: str) -> Network:
