@@ -1,7 +1,9 @@
 #include <cmath>
 #include <functional>
+#include <nlohmann/json.hpp>
 #include <set>
 
+#include "ani/io/formats.h"
 #include "io/refusal.h"
 #include "io/scratch.h"
 
@@ -58,6 +60,17 @@ TEST(Validate, NamesEachBrokenInvariant) {
   for (const auto& [change, message] : faults) {
     const Model model = changed(change);
     EXPECT_THAT(refusal([&] { validate(model); }), HasSubstr(message));
+  }
+}
+
+TEST(Validate, PassesTheSelfEnergiesOfRealMethods) {
+  for (const auto& method : nlohmann::json::parse(read_file(samples / "self-energies.json"))) {
+    Model model;
+    for (const auto& [symbol, energy] : method["hartree"].items()) {
+      model.elements.push_back(symbol);
+      model.self_energies.push_back(energy);
+    }
+    EXPECT_EQ(refusal([&] { io::require_plausible_self_energies(model); }), "(accepted)") << method["name"];
   }
 }
 

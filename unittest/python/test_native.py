@@ -4,11 +4,13 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import safetensors.numpy
-from ml_ani import limits, native
+from ml_ani import ModelError, limits, native
+from ml_ani.self_energies import require_plausible
 from paths import CASE_MODELS, FILES, ROOT, SAMPLES
 
 VERSION_1 = SAMPLES / "version-1.safetensors"
@@ -85,6 +87,15 @@ def test_a_bad_file_is_refused_and_nothing_is_written(tool, damage, message):
     Path("bad").write_bytes(damage(VERSION_1.read_bytes()))
     assert message in tool.refusal("convert", "bad")
     assert os.listdir() == ["bad"]
+
+
+@pytest.mark.parametrize("method", json.loads((SAMPLES / "self-energies.json").read_text()), ids=lambda m: m["name"])
+def test_the_self_energies_of_real_methods_are_plausible(method):
+    networks, energies = dict.fromkeys(method["hartree"], ()), list(method["hartree"].values())
+    model = replace(native.read(VERSION_1), networks=networks, self_energies=energies)
+    require_plausible(model)
+    with pytest.raises(ModelError, match="implausible"):
+        require_plausible(replace(model, self_energies=[27.2 * energy for energy in energies]))
 
 
 def test_another_model_is_replaced_only_when_named(tool):

@@ -10,6 +10,7 @@
 namespace ani::io {
 namespace {
 
+constexpr int boron = 5;
 constexpr int neon = 10;
 constexpr int argon = 18;
 
@@ -38,11 +39,12 @@ bool is_coreless(int number, double energy) {
 }  // namespace
 
 void require_plausible_self_energies(const Model& model) {
-  // No method freezes the core of one element from Li to Ne and not of another.
+  // No method freezes the core of one element from B to Ne and not of another.
   bool all_electron = false;
   for (int element = 0; element < model.element_count(); ++element) {
     const int number = atomic_number(model.elements[element]);
-    all_electron |= number > 2 && number <= neon && is_all_electron(number, model.self_energies[element]);
+    all_electron |=
+        number >= boron && number <= neon && is_all_electron(number, model.self_energies[element]);
   }
   for (int element = 0; element < model.element_count(); ++element) {
     const int number = atomic_number(model.elements[element]);

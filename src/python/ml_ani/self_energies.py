@@ -3,13 +3,13 @@
 from .errors import require
 from .model import Model
 
-NEON, ARGON = 10, 18
+BORON, NEON, ARGON = 5, 10, 18
 
 
 def require_plausible(model: Model) -> None:
     atoms = list(zip(model.atomic_numbers, model.self_energies, strict=True))
-    # No method freezes the core of one element from Li to Ne and not of another.
-    all_electron = any(2 < number <= NEON and _is_all_electron(number, energy) for number, energy in atoms)
+    # No method freezes the core of one element from B to Ne and not of another.
+    all_electron = any(BORON <= number <= NEON and _is_all_electron(number, energy) for number, energy in atoms)
     for symbol, (number, energy) in zip(model.elements, atoms, strict=True):
         may_lack_core = number > NEON or not all_electron
         require(
