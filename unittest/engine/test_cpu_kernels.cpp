@@ -1,8 +1,13 @@
 // The short cuts that only the SIMD kernels take, against the reference engine on each instruction set.
 
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
 #include "ani/cpu/cpu_engine.h"
 #include "ani/cpu/power_fit.h"
 #include "ani/reference/reference_engine.h"
+#include "engine/pack_functions.h"
 #include "support/compare.h"
 #include "support/random_model.h"
 #include "support/structure.h"
@@ -28,6 +33,43 @@ void for_each_engine(const std::shared_ptr<Model>& model, const Structure& struc
 
 void expect_agreement(const Evaluation& found, const Evaluation& expected, Precision precision) {
   EXPECT_TRUE(agree(found, expected, precision));
+}
+
+struct Range {
+  const char* function;
+  long double (*exact)(long double);
+  double from, to;
+  double least_size;  // the error is relative to the value, or to this if that is larger
+};
+
+// In units of the type's epsilon. It is NaN if any value is.
+template <class Real>
+double largest_error(Real (*function)(Real), const Range& range) {
+  constexpr int points = 4999;
+  std::vector<double> errors;
+  for (int point = 0; point <= points; ++point) {
+    const auto x = static_cast<Real>(range.from + (range.to - range.from) * point / points);
+    const long double exact = range.exact(x);
+    errors.push_back(static_cast<double>((function(x) - exact) /
+                                         std::max<long double>(std::abs(exact), range.least_size)));
+  }
+  return largest(errors) / std::numeric_limits<Real>::epsilon();
+}
+
+TEST(CpuKernels, PolynomialsAreGoodToAFewRoundings) {
+  const Range ranges[] = {{"exp2", exp2l, -120, 120, 0},  {"log2", log2l, 0.5, 2, 1},
+                          {"log2", log2l, 1e-30, 100, 1}, {"cos", cosl, 0, M_PI, 1},
+                          {"sin", sinl, 0, M_PI, 1},      {"erf", erfl, -7, 7, 1},
+                          {"erf", erfl, 7, 1e4, 1}};
+  for (const cpu::InstructionSet& set : cpu::instruction_sets()) {
+    if (!set.is_supported) continue;
+    for (const Range& range : ranges) {
+      SCOPED_TRACE(set.name + ", " + range.function);
+      const PackFunction& function = pack_functions.at(set.key).at(range.function);
+      EXPECT_LT(largest_error(function.in_single, range), 4);
+      EXPECT_LT(largest_error(function.in_double, range), 4);
+    }
+  }
 }
 
 TEST(CpuKernels, TakeAnyZetaWithOrWithoutAFit) {

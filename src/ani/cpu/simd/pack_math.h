@@ -1,5 +1,5 @@
 // The functions that the terms call, on packs. They are a third the length of general-purpose ones, because
-// each serves only the range that ANI needs. The polynomials are Chebyshev fits, good to a few roundings.
+// each serves only the range that ANI needs. The polynomials are Chebyshev fits, from fit_polynomials.py.
 #pragma once
 
 #include <cstddef>
