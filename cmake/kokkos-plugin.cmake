@@ -65,8 +65,6 @@ endif()
 
 target_sources(ani_lammps PRIVATE $<TARGET_OBJECTS:ani_portable> $<TARGET_OBJECTS:ani_kokkos>)
 target_link_libraries(ani_lammps PRIVATE ani_gpu)
-target_compile_definitions(ani_lammps PRIVATE ANI_KOKKOS_STYLES)
-target_include_directories(ani_lammps PRIVATE kokkos)
 # Kokkos's headers define variables too, and those must be the host's.
 target_link_options(ani_lammps PRIVATE LINKER:--export-dynamic-symbol=_ZN6Kokkos*,--export-dynamic-symbol=_ZZN6Kokkos*)
 if(back_end STREQUAL "cuda" AND ANI_HAVE_CUDA)

@@ -1,9 +1,15 @@
-// For the plugin's entry point, which is compiled without Kokkos.
+// For the sources that are compiled without Kokkos.
 #pragma once
 
-namespace LAMMPS_NS {
+#include <memory>
+
+#include "model/native_model.h"
+
+namespace ani::glue {
 
 void* create_pair_ani_kokkos_device(void* lmp);
 void* create_pair_ani_kokkos_host(void* lmp);
 
-}  // namespace LAMMPS_NS
+std::unique_ptr<NativeModel> make_kokkos_model(LAMMPS* lmp);
+
+}  // namespace ani::glue

@@ -23,4 +23,5 @@ add_library(ani STATIC factory.cpp)
 target_link_libraries(ani PUBLIC ani_cpu ani_cuda ani_reference ani_startup_check)
 
 add_subdirectory(io)
-target_link_libraries(ani PUBLIC ani_io)
+add_subdirectory(setup)
+target_link_libraries(ani PUBLIC ani_io ani_setup)

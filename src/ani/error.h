@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace ani {
 
@@ -8,5 +9,16 @@ namespace ani {
 struct Error : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+// The message of the Error that the action throws, or nothing.
+template <class Action>
+std::string failure_of(const Action& action) {
+  try {
+    action();
+  } catch (const Error& failure) {
+    return failure.what();
+  }
+  return "";
+}
 
 }  // namespace ani

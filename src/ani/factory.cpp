@@ -5,7 +5,6 @@
 #include "ani/cpu/cpu_engine.h"
 #include "ani/cuda/cuda_engine.h"
 #include "ani/error.h"
-#include "ani/reference/reference_engine.h"
 #include "ani/startup_check.h"
 
 namespace ani {
@@ -27,10 +26,6 @@ EngineChoice choose_cuda(const Potential& potential, const EngineOptions& option
 }  // namespace
 
 EngineChoice make_engine(const Potential& potential, const EngineOptions& options) {
-  if (options.kind == EngineKind::reference) {
-    return {make_reference_engine(potential),
-            options.device == Device::cuda ? "the reference engine runs on the CPU alone" : ""};
-  }
   if (options.device == Device::cpu) return choose_cpu(potential, options, "");
   try {
     return choose_cuda(potential, options);

@@ -1,4 +1,4 @@
-// Chooses an engine, builds it and checks it.
+// Chooses a tuned engine, builds it and checks it.
 #pragma once
 
 #include <memory>
@@ -12,16 +12,13 @@ namespace ani {
 
 enum class Device { automatic, cpu, cuda };
 
-// The portable engine needs Kokkos, so its callers build it themselves.
-enum class EngineKind { tuned, reference };
-
 struct EngineOptions {
-  EngineKind kind = EngineKind::tuned;
   Device device = Device::automatic;
   Precision precision = Precision::float32;
   int threads = 1;
   int rank_on_node = 0;         // ranks take the visible GPUs in turn
   std::optional<int> gpu = {};  // or this one, by CUDA's numbering, if the atoms are on it already
+  std::string path = "auto";    // of the GPU's kernels
 };
 
 struct EngineChoice {
@@ -29,7 +26,7 @@ struct EngineChoice {
   std::string note;  // for the log: why Device::automatic chose the CPU, if it did
 };
 
-// A tuned engine has passed its start-up check. Only the CUDA engine, which Device::cuda insists on, takes
+// The engine has passed its start-up check. Only the CUDA engine, which Device::cuda insists on, takes
 // atoms in device memory. Throws ani::Error.
 EngineChoice make_engine(const Potential& potential, const EngineOptions& options);
 

@@ -9,9 +9,10 @@ add_subdirectory(${ANI_ROOT}/src/ani/torch engine)
 # Not beside the main plugin, since LAMMPS loads every plugin in a folder.
 set(folder ${PROJECT_BINARY_DIR}/torch)
 
-add_library(ani_torch_lammps MODULE pair_ani_torch.cpp register_style.cpp)
-target_link_libraries(ani_torch_lammps PRIVATE ani_front_end ani_edge_engine ani_script_model ani_io ZLIB::ZLIB)
+add_library(ani_torch_lammps MODULE hop_exchange.cpp pair_ani_torch.cpp register_style.cpp torch_model.cpp)
+target_link_libraries(ani_torch_lammps PRIVATE ani_front_end ani_edge_engine ani_script_model ZLIB::ZLIB)
 target_compile_options(ani_torch_lammps PRIVATE -O1)
+target_link_options(ani_torch_lammps PRIVATE LINKER:-Bsymbolic)  # as for ani_lammps
 ani_add_plugin(anitorchplugin ani_torch_lammps DIRECTORY ${folder})
 
 # A conda libtorch needs conda's libstdc++, and LAMMPS would load the system's first.

@@ -28,8 +28,8 @@ target_link_libraries(gpu_benchmark_emulated PRIVATE ani_cuda_emulated ani_io an
 
 if(TARGET ani_styles AND COMMAND ani_add_plugin)
   set(folder ${PROJECT_BINARY_DIR}-emulated)
-  add_library(ani_lammps_emulated MODULE ${ANI_ROOT}/src/register_styles.cpp)
-  target_link_libraries(ani_lammps_emulated PRIVATE ani_styles ani_cuda_emulated)
+  add_library(ani_lammps_emulated MODULE)
+  target_link_libraries(ani_lammps_emulated PRIVATE ani_registration ani_styles ani_cuda_emulated)
   target_link_options(ani_lammps_emulated PRIVATE LINKER:-Bsymbolic)
   ani_add_plugin(aniplugin_emulated ani_lammps_emulated DIRECTORY ${folder} NAME aniplugin)
   ani_add_launcher(lmp_emulated DIRECTORY ${folder} PLUGIN_PATH ${folder} DEPENDS aniplugin_emulated)

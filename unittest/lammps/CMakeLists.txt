@@ -8,9 +8,10 @@ target_link_libraries(rival_plugin PRIVATE lammps_host)
 
 ani_add_test(test_lammps
   SOURCES lammps_test.cpp bad_input.cpp changing_atoms.cpp check.cpp choices.cpp hybrids.cpp invariance.cpp
-          lammps_ani.cpp mechanics.cpp restarts.cpp torchani.cpp warnings.cpp ${ANI_ROOT}/src/ani_check_comparisons.cpp
+          lammps_ani.cpp mechanics.cpp restarts.cpp torchani.cpp warnings.cpp ${ANI_ROOT}/src/ML-ANI/checks/comparisons.cpp
   LIBRARIES ani_test_support ani_io ani_reference)
 target_compile_definitions(test_lammps PRIVATE ANI_LMP="${ANI_LMP}")
+target_include_directories(test_lammps PRIVATE ${ANI_ROOT}/src/ML-ANI)
 add_dependencies(test_lammps lmp rival_plugin)
 
 add_subdirectory(upstream)

@@ -16,7 +16,7 @@ const std::string style = waters + "pair_style @ani\n";
 const Mistake mistakes[] = {
     {"UnknownKeyword",
      "pair_style @ani precison single",
-     {"unknown keyword 'precison'", "device, precision, ensemble, member, reference, engine"}},
+     {"unknown keyword 'precison'", "device, precision, reference, allow, ensemble, member, engine"}},
     {"ModelOnTheStyleLine", "pair_style @ani ani1x", {"belongs on the pair_coeff line"}},
     {"UnknownValue", "pair_style @ani precision half", {"'half'", "auto, single, double"}},
     {"MissingValue", "pair_style @ani device", {"'device' needs a value"}},

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "ani/reference/reference_engine.h"
-#include "ani_check_comparisons.h"
+#include "checks/comparisons.h"
 #include "lammps/lammps_test.h"
 #include "support/structure.h"
 

@@ -3,9 +3,9 @@
 
 # compile_against SOURCE_TREE FLAG...
 compile_against() {
-  mkdir -p build/matrix/src/plugin
-  printf '%s\n' src/*.cpp src/plugin/*.cpp | CCACHE_BASEDIR=$root xargs -P "$jobs" -I{} \
-    ccache c++ -c {} -o build/matrix/{}.o -std=c++17 -fopenmp -Wall -Wextra -Werror -Isrc -isystem "$1/src" \
+  find src/ML-ANI src/plugin -type d -printf 'build/matrix/%p\0' | xargs -0 mkdir -p
+  printf '%s\n' src/ML-ANI/*.cpp src/ML-ANI/*/*.cpp src/plugin/stub.cpp | CCACHE_BASEDIR=$root xargs -P "$jobs" -I{} \
+    ccache c++ -c {} -o build/matrix/{}.o -std=c++17 -fopenmp -Wall -Wextra -Werror -Isrc -Isrc/ML-ANI -isystem "$1/src" \
     -DANI_LIBRARY='""' "${@:2}"
 }
 

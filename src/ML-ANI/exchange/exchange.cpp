@@ -1,0 +1,114 @@
+#include "exchange/exchange.h"
+
+#include <utility>
+
+#include "atom.h"
+#include "comm.h"
+#include "force.h"
+#include "neigh_list.h"
+#include "neighbor.h"
+
+namespace ani::glue {
+
+LAMMPS_NS::NeighRequest* Exchange::request_list() {
+  return std::visit(
+      [&](auto* owner) { return lmp_->neighbor->add_request(owner, LAMMPS_NS::NeighConst::REQ_FULL); },
+      owner_);
+}
+
+// Neither counter is enough alone: every set-up zeroes ncalls, and a build may pass without a call here.
+bool Exchange::notice_rebuild() {
+  const LAMMPS_NS::Neighbor& neighbor = *lmp_->neighbor;
+  const bool is_new = std::exchange(builds_seen_, neighbor.ncalls) != neighbor.ncalls || neighbor.ago == 0;
+  if (is_new) ++list_rebuilds_;
+  return is_new;
+}
+
+Neighborhood Exchange::empty_neighborhood() const {
+  const LAMMPS_NS::Atom& atom = *lmp_->atom;
+  Neighborhood atoms;
+  atoms.atom_count = atom.nlocal + atom.nghost;
+  atoms.owned_count = atom.nlocal;
+  atoms.type_count = atom.ntypes + 1;
+  atoms.element_of_type = map_.element_of_type().data();
+  atoms.centre_count = list_->inum;
+  atoms.list.index_mask = NEIGHMASK;
+  atoms.list.rebuilds = list_rebuilds_;
+  return atoms;
+}
+
+Neighborhood Exchange::host_neighborhood() {
+  Neighborhood atoms = empty_neighborhood();
+  atoms.positions = {atoms.atom_count > 0 ? lmp_->atom->x[0] : nullptr, 3};
+  atoms.types = lmp_->atom->type;
+  atoms.centres = list_->ilist;
+  atoms.list.counts = list_->numneigh;
+  atoms.list.rows = list_->firstneigh;
+  return atoms;
+}
+
+void Exchange::run(Engine& engine, const Neighborhood& atoms, const Request& request,
+                   Results& results) const {
+  reporter_.refuse_in_step(failure_of([&] { engine.compute(atoms, request, results); }));
+}
+
+void Exchange::evaluate(Engine& engine, const Request& request, Results& results) {
+  run(engine, host_neighborhood(), request, results);
+}
+
+Results Exchange::evaluate_into_rows(Engine& engine, const Request& request) {
+  const int atom_count = lmp_->atom->nlocal + lmp_->atom->nghost;
+  Results results;
+  if (request.forces) results.forces = forces_.view(atom_count);
+  if (request.atom_energies) results.atom_energies = energies_.view(atom_count).data;
+  if (request.atom_virials) results.atom_virials = virials_.view(atom_count);
+  if (request.centroid_virials) results.centroid_virials = centroid_virials_.view(atom_count);
+  evaluate(engine, request, results);
+  return results;
+}
+
+Results Exchange::whole_results(Engine& engine, const Request& request) {
+  Results results = evaluate_into_rows(engine, request);
+  if (request.forces) sum_ghosts(forces_);
+  if (request.atom_virials) sum_ghosts(virials_);
+  if (request.centroid_virials) sum_ghosts(centroid_virials_);
+  return results;
+}
+
+Results Exchange::add_results(Engine& engine, const Request& request, const AtomTargets& targets) {
+  // With newton on, LAMMPS brings the ghosts' shares home itself.
+  const bool newton = lmp_->force->newton_pair != 0;
+  Results results = newton ? evaluate_into_rows(engine, request) : whole_results(engine, request);
+  const int owned = lmp_->atom->nlocal, rows = owned + (newton ? lmp_->atom->nghost : 0);
+  if (rows == 0) return results;
+
+  const int threads = lmp_->comm->nthreads;
+  if (request.forces) add_forces(rows);
+  if (request.atom_energies) energies_.add_to(targets.energies, owned, threads);
+  if (request.atom_virials) virials_.add_to(targets.virials[0], rows, threads);
+  if (request.centroid_virials) centroid_virials_.add_to(targets.centroid_virials[0], rows, threads);
+  return results;
+}
+
+void Exchange::add_forces(int atom_count) {
+  forces_.add_to(lmp_->atom->f[0], atom_count, lmp_->comm->nthreads);
+}
+
+void Exchange::sum_ghosts(AtomRows& rows) {
+  rows_in_transit_ = &rows;
+  std::visit([&](auto* owner) { lmp_->comm->reverse_comm(owner, rows.width()); }, owner_);
+}
+
+int Exchange::pack_reverse(int count, int first, double* buffer) {
+  return rows_in_transit_->pack(count, first, buffer);
+}
+
+void Exchange::unpack_reverse(int count, const int* atoms, const double* buffer) {
+  rows_in_transit_->add_unpacked(count, atoms, buffer);
+}
+
+std::size_t Exchange::memory_bytes() const {
+  return forces_.bytes() + energies_.bytes() + virials_.bytes() + centroid_virials_.bytes();
+}
+
+}  // namespace ani::glue

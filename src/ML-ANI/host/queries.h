@@ -1,0 +1,27 @@
+// Questions about the running LAMMPS that it has no call for.
+#pragma once
+
+#include <string>
+
+#include "host/ranks.h"
+
+namespace ani::glue {
+
+// One kcal/mol in the run's energy unit. Throws ani::Error for units other than real and metal.
+double kcal_in_units(const LAMMPS& lmp);
+
+// Whether a Monte Carlo fix is trying a move. It reads only the energy, and its atoms may overlap.
+bool is_monte_carlo_trial(const LAMMPS& lmp);
+
+bool last_command_was_phonon(const LAMMPS& lmp);
+
+// During init(): whether forces will be asked for. Commands such as write_data initialise LAMMPS too.
+bool run_is_coming(const LAMMPS& lmp);
+
+// Whether a fix or compute takes finite differences of energies or forces.
+bool run_takes_differences(const LAMMPS& lmp);
+
+// A fix or compute whose result self energies would distort, as "fix gcmc"; or nothing.
+std::string command_upset_by_self_energies(const LAMMPS& lmp);
+
+}  // namespace ani::glue

@@ -1,0 +1,89 @@
+#include "model/engines.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "comm.h"
+#include "host/queries.h"
+#include "universe.h"
+#include "update.h"
+
+namespace ani::glue {
+
+void Engines::begin_run() { was_set_up_ = false; }
+
+void Engines::choose_reference() {
+  if (reference() == EnergyReference::isolated) return;
+  const std::string command = command_upset_by_self_energies(*lmp_);
+  if (command.empty()) return;
+  if (model_.options().reference) {
+    reporter_.stop("'reference total' includes the atoms' self energies, which would swamp the result of " +
+                   command + ". Leave that keyword out, or write 'reference isolated'");
+  }
+  reporter_.log(
+      "ML-ANI energies are relative to isolated atoms from here on, since self energies would "
+      "swamp the result of " +
+      command);
+  changed_reference_ = true;
+  engines_ = {};
+}
+
+EnergyReference Engines::reference() const {
+  return model_.options().reference.value_or(changed_reference_ ? EnergyReference::isolated
+                                                                : EnergyReference::total);
+}
+
+// Single precision's rounding stalls a line search, and swamps a finite difference.
+Precision Engines::precision() const {
+  const bool needs_double =
+      lmp_->update->whichflag == 2 || takes_differences_ || (!was_set_up_ && last_command_was_phonon(*lmp_));
+  return model_.options().precision.value_or(needs_double ? Precision::float64 : Precision::float32);
+}
+
+Engine& Engines::in(Precision precision) {
+  const std::array<int, 2> wanted{model_.version(), lmp_->comm->nthreads};
+  if (std::exchange(version_and_threads_, wanted) != wanted) engines_ = {};
+  std::unique_ptr<Engine>& kept = engines_[static_cast<int>(precision)];
+  if (kept) return *kept;
+
+  EngineOptions options{model_.options().device, precision, lmp_->comm->nthreads, rank_on_node(lmp_)};
+  options.path = model_.options().path;
+  EngineChoice made;
+  reporter_.refuse(failure_of([&] { made = model_.make_engine(options, reference()); }));
+  report(made, options);
+  kept = std::move(made.engine);
+  return *kept;
+}
+
+// Ranks may differ in their GPU, or in having one.
+void Engines::report(const EngineChoice& made, const EngineOptions& options) const {
+  const Words engines = gather_texts(lmp_, made.engine->description());
+  const Words notes = gather_texts(lmp_, made.note);
+  std::string text = "ML-ANI engine " + engines[0] + ", precision " + precision_name(options.precision);
+  if (lmp_->universe->nworlds > 1) text += ", rank " + std::to_string(options.rank_on_node) + " on its node";
+  if (!notes[0].empty()) text += "\n  " + notes[0];
+  std::set<std::string> listed{engines[0]};
+  for (std::size_t rank = 1; rank < engines.size(); ++rank) {
+    if (!listed.insert(engines[rank]).second) continue;
+    const auto others = std::count(engines.begin(), engines.end(), engines[rank]) - 1;
+    text += "\n  rank " + std::to_string(rank) +
+            (others > 0 ? " and " + std::to_string(others) + " more" : "") + ": " + engines[rank];
+  }
+  reporter_.log(text);
+
+  const bool some_have_a_gpu = std::count(notes.begin(), notes.end(), "") > 0;
+  reporter_.warn_once(!some_have_a_gpu || made.note.empty()
+                          ? ""
+                          : "rank " + std::to_string(lmp_->comm->me) +
+                                " will hold back the ranks that have a GPU: it runs " + made.note +
+                                ". Give every rank a GPU, or start fewer ranks");
+}
+
+std::size_t Engines::memory_bytes() const {
+  std::size_t bytes = model_.memory_bytes();
+  for (const std::unique_ptr<Engine>& engine : engines_) bytes += engine ? engine->memory_bytes() : 0;
+  return bytes;
+}
+
+}  // namespace ani::glue

@@ -1,0 +1,46 @@
+// A model's engines, one for each precision. It resolves `precision auto` and `reference auto`, and makes an
+// engine when it is first needed. Every rank must make each call but memory_bytes().
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "model/model_source.h"
+
+namespace ani::glue {
+
+class Engines {
+ public:
+  Engines(LAMMPS* lmp, const Reporter& reporter, ModelSource& model)
+      : lmp_(lmp), reporter_(reporter), model_(model) {}
+
+  // From a style's init(), when a run is coming, and from its setup(), which phonon commands do not call.
+  void begin_run();
+  void mark_set_up() { was_set_up_ = true; }
+
+  // Communicates only when it makes the engine.
+  Engine& current() { return in(precision()); }
+  Engine& in(Precision precision);
+
+  Precision precision() const;
+  EnergyReference reference() const;
+  // Whether `reference auto` has gone over to isolated atoms, as it then stays until forget_reference().
+  bool has_changed_reference() const { return changed_reference_; }
+  void forget_reference() { changed_reference_ = false; }
+
+  std::size_t memory_bytes() const;
+
+ private:
+  void choose_reference();
+  void report(const EngineChoice& made, const EngineOptions& options) const;
+
+  LAMMPS* lmp_;
+  const Reporter& reporter_;
+  ModelSource& model_;
+
+  std::array<std::unique_ptr<Engine>, 2> engines_;  // [precision]
+  std::array<int, 2> version_and_threads_{};        // that they were made for
+  bool was_set_up_ = false, takes_differences_ = false, changed_reference_ = false;
+};
+
+}  // namespace ani::glue

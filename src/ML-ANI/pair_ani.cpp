@@ -1,0 +1,199 @@
+#include "pair_ani.h"
+
+#include <string_view>
+#include <utility>
+
+#include "atom.h"
+#include "force.h"
+#include "host/compat.h"
+#include "host/queries.h"
+#include "memory.h"
+
+using namespace ani::glue;
+
+namespace LAMMPS_NS {
+
+PairANI::PairANI(LAMMPS* lmp, const std::string& name, std::unique_ptr<ModelSource> source)
+    : Pair(lmp),
+      name_(name),
+      reporter_(lmp, "Pair style " + name),
+      source_(std::move(source)),
+      chosen_(lmp, reporter_, *source_, name),
+      engines_(lmp, reporter_, *source_),
+      uncertainty_(lmp, *this, reporter_),
+      checks_(lmp, *this, reporter_, *source_, chosen_.map()) {
+  use_exchange<Exchange>();
+  // A hybrid copies these flags before any model is known.
+  manybody_flag = one_coeff = restartinfo = no_virial_fdotr_compute = 1;
+  single_enable = 0;
+  centroidstressflag = CENTROID_AVAIL;
+  comm_reverse = comm_reverse_off = Exchange::widest_row;
+}
+
+PairANI::~PairANI() {
+  if (allocated == 0) return;
+  memory->destroy(setflag);
+  memory->destroy(cutsq);
+}
+
+// The commands choose a model
+
+// As with any pair style, repeating it keeps the coefficients. If their model is missing, a pair_coeff may
+// yet follow.
+void PairANI::settings(int count, char** arguments) {
+  reporter_.stop_on_error([&] { chosen_.read_settings({arguments, arguments + count}); });
+  engines_.forget_reference();
+  scale_ = 1;
+  if (allocated != 0 && ani::failure_of([&] { chosen_.require(); }).empty()) model_is_ready();
+}
+
+void PairANI::coeff(int count, char** arguments) {
+  if (count > 2) {
+    reporter_.stop_on_error([&] { chosen_.choose(arguments[2], {arguments + 3, arguments + count}); });
+  }
+  require_model();
+  set_type_pairs();
+}
+
+void PairANI::require_model() {
+  reporter_.stop_on_error([&] { chosen_.require(); });
+  model_is_ready();
+}
+
+void PairANI::model_is_ready() {
+  chosen_.announce();
+  uncertainty_.offer_members(source_->facts().member_count);
+}
+
+void PairANI::set_type_pairs() {
+  const int types = atom->ntypes;
+  if (allocated == 0) {
+    memory->create(setflag, types + 1, types + 1, "pair:setflag");
+    memory->create(cutsq, types + 1, types + 1, "pair:cutsq");
+    allocated = 1;
+  }
+  const auto left_to_others = [&](int type) { return force->pair != this && chosen_.map().is_null(type); };
+  for (int i = 1; i <= types; ++i) {
+    for (int j = 1; j <= types; ++j) setflag[i][j] = left_to_others(i) || left_to_others(j) ? 0 : 1;
+  }
+}
+
+// A run is set up
+
+void PairANI::init_style() {
+  if (run_is_coming(*lmp)) {
+    require_model();
+    engines_.begin_run();
+    uncertainty_.begin_run();
+    checks_.begin_run();
+  }
+  exchange_->request_list();
+}
+
+void PairANI::init_list(int id, NeighList* list) {
+  Pair::init_list(id, list);
+  exchange_->use_list(list);
+}
+
+double PairANI::init_one(int, int) { return chosen_.cutoff(); }
+
+// rerun and the phonon commands skip this.
+void PairANI::setup() { engines_.mark_set_up(); }
+
+// A step. An ordinary one makes no collective call, and visits the atoms once, to add the forces.
+
+void PairANI::compute(int eflag, int vflag) {
+  ev_init(eflag, vflag);
+  const bool is_trial = vflag_either == 0 && is_monte_carlo_trial(*lmp);
+  ani::Engine& engine = engines_.current();
+  exchange_->notice_rebuild();
+  checks_.before_step(*exchange_, is_trial);
+
+  const ani::Request request = step_request(is_trial);
+  const ani::Results totals = exchange_->add_results(engine, request, {eatom, vatom, cvatom});
+  if (eflag_global != 0) eng_vdwl += totals.energy;
+  for (int component = 0; request.virial && component < 6; ++component) {
+    virial[component] += totals.virial[component];
+  }
+  checks_.after_step(*exchange_, totals.status, is_trial);
+
+  if (eflag_global != 0) uncertainty_.keep_member_energies(totals.member_energies);
+  uncertainty_.update_spreads(*exchange_, engine, request);
+}
+
+ani::Request PairANI::step_request(bool is_trial) const {
+  ani::Request request;
+  request.forces = !is_trial && !wants_energy_only(*this);
+  request.virial = vflag_global != 0;
+  request.atom_energies = eflag_atom != 0;
+  request.atom_virials = vflag_atom != 0;
+  request.centroid_virials = cvflag_atom != 0;
+  request.member_energies = eflag_global != 0 && uncertainty_.wants_member_energies();
+  request.member_count = source_->facts().member_count;
+  request.scale = scale_ * kcal_in_units(*lmp);
+  return request;
+}
+
+int PairANI::pack_reverse_comm(int count, int first, double* buffer) {
+  return exchange_->pack_reverse(count, first, buffer);
+}
+
+void PairANI::unpack_reverse_comm(int count, int* atoms, double* buffer) {
+  exchange_->unpack_reverse(count, atoms, buffer);
+}
+
+// Other commands ask for things
+
+void* PairANI::extract(const char* name, int& dimensions) {
+  dimensions = 0;
+  if (std::string_view(name) == "scale") return &scale_;
+  return uncertainty_.trigger(name);
+}
+
+void* PairANI::extract_peratom(const char* name, int& columns) {
+  columns = 0;
+  return uncertainty_.spreads(name);
+}
+
+// A tally compute would otherwise report zeros.
+void PairANI::add_tally_callback(Compute*) {
+  reporter_.stop(
+      "the TALLY computes need pairwise terms, and the model has none. Remove them, or under a hybrid use "
+      "'pair_modify pair " +
+      name_ + " compute/tally no'");
+}
+
+double PairANI::memory_usage() {
+  return Pair::memory_usage() + static_cast<double>(engines_.memory_bytes() + exchange_->memory_bytes());
+}
+
+ModelParts PairANI::model_parts() {
+  require_model();
+  exchange_->sync_host();
+  return {*source_, engines_, chosen_.map(), ~0, scale_};
+}
+
+// Restart files
+
+void PairANI::write_restart(FILE* file) { write_record(file, chosen_.record(scale_)); }
+
+void PairANI::write_restart_settings(FILE* file) { write_restart(file); }
+
+void PairANI::read_restart(FILE* file) {
+  restore(file, false);
+  set_type_pairs();
+  reporter_.warn_once(ani::failure_of([&] { chosen_.require(); }));
+  if (chosen_.is_loaded()) model_is_ready();
+}
+
+void PairANI::read_restart_settings(FILE* file) { restore(file, true); }
+
+void PairANI::restore(FILE* file, bool is_substyle) {
+  reporter_.stop_on_error([&] {
+    const RestartRecord record = read_record(lmp, file, is_substyle);
+    chosen_.restore(record);
+    scale_ = record.scale;
+  });
+}
+
+}  // namespace LAMMPS_NS

@@ -1,0 +1,59 @@
+#include "hop_exchange.h"
+
+#include <numeric>
+
+#include "comm.h"
+#include "neigh_list.h"
+#include "neigh_request.h"
+#include "neighbor.h"
+
+namespace ani::glue {
+
+bool HopExchange::needs_ghost_edges() const { return model_.facts().hops > 1 && lmp_->comm->nprocs > 1; }
+
+LAMMPS_NS::NeighRequest* HopExchange::request_list() {
+  LAMMPS_NS::NeighRequest* request = Exchange::request_list();
+  if (needs_ghost_edges()) {
+    request->enable_ghost();
+    widen_ghost_shell();
+  }
+  return request;
+}
+
+void HopExchange::widen_ghost_shell() {
+  LAMMPS_NS::Comm& comm = *lmp_->comm;
+  if (comm.mode != LAMMPS_NS::Comm::SINGLE || lmp_->neighbor->style == LAMMPS_NS::Neighbor::MULTI) {
+    reporter_.stop(
+        "on several ranks, a model with more than one hop needs 'comm_modify mode single' and 'neighbor SKIN "
+        "bin'");
+  }
+  const ModelFacts& facts = model_.facts();
+  const double width = facts.hops * facts.cutoff + lmp_->neighbor->skin;
+  if (comm.cutghostuser >= width) return;
+  comm.cutghostuser = width;
+  reporter_.log("ML-ANI ghost shell widened to " + number_text(width) + " angstrom, for " +
+                std::to_string(facts.hops) + " hops");
+}
+
+void HopExchange::evaluate(Engine& engine, const Request& request, Results& results) {
+  Neighborhood atoms = host_neighborhood();
+  if (needs_ghost_edges()) atoms.centre_count += list_->gnum;
+  if (lmp_->comm->nprocs == 1) {
+    owners_.resize(atoms.atom_count);
+    std::iota(owners_.begin(), owners_.end(), 0);
+    std::visit([&](auto* style) { lmp_->comm->forward_comm(style); }, owner_);
+    atoms.owners = owners_.data();
+  }
+  run(engine, atoms, request, results);
+}
+
+int HopExchange::pack_owners(int count, const int* atoms, double* buffer) const {
+  for (int index = 0; index < count; ++index) buffer[index] = owners_[atoms[index]];
+  return count;
+}
+
+void HopExchange::unpack_owners(int count, int first, const double* buffer) {
+  for (int index = 0; index < count; ++index) owners_[first + index] = static_cast<int>(buffer[index]);
+}
+
+}  // namespace ani::glue
