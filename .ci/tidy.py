@@ -12,10 +12,14 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+TIDY = "clang-tidy-22"  # earlier versions spend most of their time on the system's headers
 
 
 def output_of(*command: str) -> str:
     return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
+
+
+GCC_HEADERS = output_of("g++", "-print-file-name=include").strip()  # for omp.h
 
 
 def commands_by_source(databases: list[Path]) -> dict[str, list[str]]:
@@ -34,8 +38,8 @@ def passes(source: str, command: list[str], cache: Path, checks: str) -> bool:
     text = output_of(*command, "-E", "-P", "-C", source).replace(str(ROOT), "")
     stamp = cache / hashlib.sha256((checks + text).encode()).hexdigest()
     if not stamp.exists():
-        flags = [*command[1:], "-w", "-Wno-unknown-argument"]
-        done = subprocess.run(["clang-tidy", "--quiet", source, "--", *flags], capture_output=True, text=True)
+        flags = [*command[1:], "-w", "-Wno-unknown-argument", "-idirafter", GCC_HEADERS]
+        done = subprocess.run([TIDY, "--quiet", source, "--", *flags], capture_output=True, text=True)
         if done.returncode != 0:
             print(done.stdout or done.stderr)
             return False
@@ -46,7 +50,7 @@ def passes(source: str, command: list[str], cache: Path, checks: str) -> bool:
 def main() -> int:
     cache, jobs = Path(sys.argv[1]), int(sys.argv[2])
     cache.mkdir(parents=True, exist_ok=True)
-    checks = output_of("clang-tidy", "--dump-config") + output_of("clang-tidy", "--version")
+    checks = output_of(TIDY, "--dump-config") + output_of(TIDY, "--version")
     databases = sorted((Path(name) for name in sys.argv[3:]), key=lambda path: path.parts[0] != "build")
     commands = commands_by_source([path for path in databases if path.exists()])
     with ThreadPoolExecutor(jobs) as pool:

@@ -6,12 +6,44 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${ML_ANI_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/ml-ani}
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(env -u OMP_NUM_THREADS nproc)}
 
-# The exit status of a script whose download is out of reach, and of a test suite that cannot run.
-# shellcheck disable=SC2034
-unavailable=77
-
 say() { printf '%s\n' "$*" >&2; }
 die() { say "error: $*"; exit 1; }
+
+# A script that cannot deliver, and is not at fault, prints the reason in place of its result and has this status.
+unavailable=77
+give_up() { echo "$*"; exit $unavailable; }
+
+# fetch VARIABLE COMMAND...: stores what such a script prints, or ends as it ended.
+fetch() {
+  local fetched status=0
+  fetched=$("${@:2}") || status=$?
+  ((status != unavailable)) || give_up "$fetched"
+  ((status == 0)) || exit $status
+  printf -v "$1" %s "$fetched"
+}
+
+# from_mirror WHAT PATTERN COMMAND...: runs a download. The pattern finds the mirror's answer that it has no such thing.
+from_mirror() {
+  local output
+  output=$(LC_ALL=C "${@:3}" 2>&1) && return
+  say "$output"
+  [[ $output =~ $2 ]] || die "$1 could not be downloaded"
+  give_up "$1 has left its mirror"
+}
+
+# conda_environment FOLDER [OPTION...] PACKAGE...
+conda_environment() {
+  command -v micromamba >/dev/null || give_up "micromamba is not installed"
+  MAMBA_ROOT_PREFIX=$cache/mamba from_mirror "${*:2}" 'does not exist \(perhaps a typo' \
+    micromamba create --yes --override-channels -c conda-forge --prefix "$@"
+}
+
+# stage NAME COMMAND...: runs it, and says how long it took.
+stage() {
+  local TIMEFORMAT="=== $1 took %0R s (processor: %0U s user, %0S s system)"
+  say "=== $1"
+  time "${@:2}"
+}
 
 # lock NAME: holds a lock until the calling shell ends, since checkouts share the cache.
 lock() {
@@ -53,7 +85,7 @@ python_environment() (
   if [[ ! -f $folder/complete ]]; then
     say "Installing ${*:2} in $folder"
     python3 -c 'import ensurepip' 2>/dev/null || need_packages python3-venv
-    python3 -m venv --clear "$folder" && "$folder/bin/pip" install --quiet "${@:2}" >&2 || exit 1
+    python3 -m venv --clear "$folder" && "$folder/bin/pip" install --quiet --no-compile "${@:2}" >&2 || exit 1
     touch "$folder/complete"
   fi
   echo "$folder/bin"

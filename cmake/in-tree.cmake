@@ -4,6 +4,8 @@
 
 include(${CMAKE_CURRENT_LIST_DIR}/settings.cmake)
 get_filename_component(ANI_HOST_SOURCE ${CMAKE_SOURCE_DIR} DIRECTORY)
+include(${ANI_ROOT}/cmake/lammps-version.cmake)
+ani_check_lammps_version(${ANI_HOST_SOURCE})
 include(${ANI_ROOT}/cmake/cuda.cmake)
 include(${ANI_ROOT}/cmake/kokkos-version.cmake)
 add_subdirectory(${ANI_ROOT}/cmake/in-tree ml-ani)
@@ -21,9 +23,12 @@ endif()
 function(ani_join_lammps)
   ani_describe_host(${LAMMPS_SIZES} "${BUILD_MPI}" ${CMAKE_CXX_STANDARD})
   # Only the files that list styles see our headers, so the rest of a finished build stays as it is.
-  set_property(SOURCE ${LAMMPS_SOURCE_DIR}/force.cpp ${LAMMPS_SOURCE_DIR}/input.cpp ${LAMMPS_SOURCE_DIR}/lammps.cpp
-               ${LAMMPS_SOURCE_DIR}/modify.cpp
-               APPEND PROPERTY INCLUDE_DIRECTORIES ${ANI_ROOT}/src ${ANI_ROOT}/src/ML-ANI ${ANI_ROOT}/kokkos)
+  get_property(lists GLOBAL PROPERTY LAMMPS_STYLE_SOURCES)  # from 30Sep2026 on, LAMMPS generates them
+  if(NOT lists)
+    set(lists force.cpp input.cpp lammps.cpp modify.cpp)
+    list(TRANSFORM lists PREPEND ${LAMMPS_SOURCE_DIR}/)
+  endif()
+  set_property(SOURCE ${lists} APPEND PROPERTY INCLUDE_DIRECTORIES ${ANI_ROOT}/src ${ANI_ROOT}/src/ML-ANI ${ANI_ROOT}/kokkos)
   target_sources(lammps PRIVATE $<TARGET_OBJECTS:ani_front_end> $<TARGET_OBJECTS:ani_styles>)
   add_library(ani_link_only INTERFACE IMPORTED)
   target_link_libraries(ani_link_only INTERFACE $<LINK_ONLY:ani> $<LINK_ONLY:ani_gpu> ${CMAKE_DL_LIBS})

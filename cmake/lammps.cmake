@@ -1,6 +1,7 @@
 # Finds or builds the LAMMPS that will host the plugin. Leaves:
 #   lammps_host      the headers and definitions to compile against
 #   lammps_build     the target that builds it
+#   ANI_CACHE        the folder for downloads and builds that checkouts share
 #   ANI_LMP          its executable
 #   HOST_<NAME>      entries of its CMake cache
 
@@ -9,6 +10,10 @@ ani_setting(ML_ANI_LAMMPS_SOURCE "" PATH "A LAMMPS source tree to build, in plac
 ani_setting(ML_ANI_LAMMPS_VERSION 4Feb2025 STRING "The pinned release: 4Feb2025 or 4Jul2026")
 ani_setting(ML_ANI_LAMMPS_PACKAGES "" STRING "Further LAMMPS packages, such as 'COLVARS MISC'")
 ani_setting(ML_ANI_LAMMPS_OPTIONS "" STRING "Further CMake options for LAMMPS, such as '-DBUILD_MPI=OFF'")
+
+include(${CMAKE_CURRENT_LIST_DIR}/lammps-version.cmake)
+execute_process(COMMAND bash -c "source \"$0\" && printf %s \"$cache\"" ${ANI_ROOT}/cmake/common.sh
+                OUTPUT_VARIABLE ANI_CACHE)
 
 function(ani_lammps_source result)
   if(ML_ANI_LAMMPS_SOURCE)
@@ -41,14 +46,13 @@ endfunction()
 # Each source tree and set of options has its own folder in the cache, shared by all checkouts.
 function(ani_configure_lammps result)
   ani_lammps_source(source)
+  ani_check_lammps_version(${source})
   ani_lammps_options(options)
-  execute_process(COMMAND bash -c "source \"$0\" && printf %s \"$cache\"" ${ANI_ROOT}/cmake/common.sh
-                  OUTPUT_VARIABLE cache)
   file(SHA256 ${ANI_ROOT}/cmake/lammps-packages.cmake packages)
   string(SHA256 key "${source};${options};${packages}")
   string(SUBSTRING ${key} 0 8 key)
   get_filename_component(name ${source} NAME)
-  set(folder ${cache}/build/${name}-${key})
+  set(folder ${ANI_CACHE}/build/${name}-${key})
 
   file(LOCK ${folder} DIRECTORY GUARD FUNCTION)
   if(NOT EXISTS ${folder}/configured)
@@ -83,7 +87,7 @@ endfunction()
 
 if(ML_ANI_LAMMPS_BUILD)
   get_filename_component(ANI_HOST_BUILD "${ML_ANI_LAMMPS_BUILD}" ABSOLUTE)
-  if(NOT EXISTS ${ANI_HOST_BUILD}/styles/style_pair.h)
+  if(NOT EXISTS ${ANI_HOST_BUILD}/styles/lmpinstalledpkgs.h)
     message(FATAL_ERROR "ML_ANI_LAMMPS_BUILD must be the folder in which CMake built LAMMPS, not ${ANI_HOST_BUILD}")
   endif()
   add_custom_target(lammps_build)
@@ -95,11 +99,12 @@ endif()
 
 load_cache(${ANI_HOST_BUILD} READ_WITH_PREFIX HOST_ lammps_SOURCE_DIR BUILD_MPI BUILD_SHARED_LIBS LAMMPS_MACHINE
            LAMMPS_SIZES MPI_CXX_COMPILER PKG_KOKKOS PKG_PLUGIN)
+get_filename_component(ANI_HOST_SOURCE ${HOST_lammps_SOURCE_DIR} DIRECTORY)
+ani_check_lammps_version(${ANI_HOST_SOURCE})
 if(NOT HOST_PKG_PLUGIN)
   message(FATAL_ERROR "The LAMMPS in ${ANI_HOST_BUILD} cannot load plugins. Rebuild it with -D PKG_PLUGIN=ON, "
                       "or build ML-ANI into it (docs/install.md).")
 endif()
-get_filename_component(ANI_HOST_SOURCE ${HOST_lammps_SOURCE_DIR} DIRECTORY)
 string(JOIN _ ANI_LMP ${ANI_HOST_BUILD}/lmp ${HOST_LAMMPS_MACHINE})
 
 if(HOST_BUILD_MPI)

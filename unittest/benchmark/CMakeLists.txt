@@ -1,6 +1,7 @@
 # Timings for whoever tunes the CPU engine. They assert nothing, so the suite only builds and starts them.
 
 if(NOT benchmark_FOUND)
+  ani_skip("the benchmarks" "Google Benchmark was not found")
   return()
 endif()
 
@@ -17,3 +18,6 @@ foreach(name ${instruction_sets})
   target_link_libraries(benchmark_stages_${name} PRIVATE ani_simd_${name} ani_test_structures benchmark::benchmark)
   target_link_libraries(benchmark_cpu PRIVATE benchmark_stages_${name})
 endforeach()
+
+ani_add_check("the stage benchmarks run" DEPENDS benchmark_cpu
+              COMMAND benchmark_cpu --benchmark_filter=/dipeptide --benchmark_min_time=0.001)

@@ -1,7 +1,8 @@
 # The CUDA engine's own sources, compiled for the CPU against the emulator in shim/.
 
 if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  return()  # fibres switch in x86-64 assembly
+  ani_skip("the whole suite" "the emulator needs x86-64")  # fibres switch in assembly
+  return()
 endif()
 
 add_library(ani_cuda_shim STATIC shim/allocations.cpp shim/fibre.cpp shim/grid.cpp shim/runtime.cpp)
@@ -33,4 +34,10 @@ if(TARGET ani_styles AND COMMAND ani_add_plugin)
   target_link_options(ani_lammps_emulated PRIVATE LINKER:-Bsymbolic)
   ani_add_plugin(aniplugin_emulated ani_lammps_emulated DIRECTORY ${folder} NAME aniplugin)
   ani_add_launcher(lmp_emulated DIRECTORY ${folder} PLUGIN_PATH ${folder} DEPENDS aniplugin_emulated)
+
+  add_dependencies(suite_emulated lmp_emulated)
+  file(RELATIVE_PATH lmp ${ANI_ROOT} ${folder}/lmp)
+  ani_add_lammps_tests(${lmp} ani "device cuda" FILTER Engine*:TwoGpus.*-EngineCase.*ani1x_water*)
+  ani_add_conformance(conformance.py 1 ${lmp} --options "device cuda" --precision single --checks core,centroid,ensemble)
+  ani_add_conformance(conformance.py 1 ${lmp} --options "device cuda" --precision double --checks core,centroid)
 endif()

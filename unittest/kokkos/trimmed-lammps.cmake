@@ -1,6 +1,7 @@
 # The in-tree build for the tests: as cmake/in-tree.cmake, but quick to compile. LAMMPS's own sources are not
 # optimised, their headers are precompiled, and costly styles that no test uses are left out.
 
+set(ANI_TRIMMED_LAMMPS ON)
 set(ANI_SUITES support engine kokkos)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 include(${CMAKE_CURRENT_LIST_DIR}/../../cmake/in-tree.cmake)

@@ -1,4 +1,2 @@
-# shellcheck shell=bash
 # The examples with --short, examples/run itself, and the batch scripts.
-
-pytest_as_a_user unittest/examples
+ani_add_pytest(PROPERTIES ${uses_build_folder} COST 100)

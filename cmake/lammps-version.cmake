@@ -1,0 +1,16 @@
+# ani_check_lammps_version(SOURCE_TREE): sets ANI_HOST_VERSION, as in 4Feb2025, and refuses a release that is too old.
+
+function(ani_check_lammps_version source)
+  if(NOT EXISTS ${source}/src/version.h)
+    message(FATAL_ERROR "ML-ANI is compiled against LAMMPS's sources, but there is no ${source}/src/version.h")
+  endif()
+  file(STRINGS ${source}/src/version.h line REGEX "define LAMMPS_VERSION")
+  string(REGEX MATCH "([0-9]+) ([A-Z][a-z][a-z])[a-z]* ([0-9]+)" name "${line}")
+  set(version ${CMAKE_MATCH_1}${CMAKE_MATCH_2}${CMAKE_MATCH_3})
+  string(FIND "___JanFebMarAprMayJunJulAugSepOctNovDec" "${CMAKE_MATCH_2}" month)
+  math(EXPR month "${month} / 3")
+  if("${CMAKE_MATCH_3}.${month}.${CMAKE_MATCH_1}" VERSION_LESS 2024.8.29)
+    message(FATAL_ERROR "LAMMPS ${version}, in ${source}, is too old for ML-ANI. Use 29Aug2024 or later.")
+  endif()
+  set(ANI_HOST_VERSION ${version} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,9 @@
+# The LAMMPS-facing sources compile with no warning against other builds of LAMMPS. The other suites build them for
+# both pinned releases with MPI, so the one without is enough unless `run`, here, asks for all.
+
+ani_add_check("LAMMPS 4Jul2026 without MPI" COMMAND unittest/matrix/compile-against 4Jul2026 stubs)
+ani_add_check("LAMMPS 4Jul2026 with MPI" COMMAND unittest/matrix/compile-against 4Jul2026 mpi BY_HAND)
+ani_add_check("LAMMPS 4Feb2025 without MPI" COMMAND unittest/matrix/compile-against 4Feb2025 stubs BY_HAND)
+ani_add_check("LAMMPS 4Feb2025 with MPI" COMMAND unittest/matrix/compile-against 4Feb2025 mpi BY_HAND)
+
+ani_add_pytest(WITHOUT_LAMMPS)
