@@ -6,4 +6,6 @@ ani_add_check("LAMMPS 4Jul2026 with MPI" COMMAND unittest/matrix/compile-against
 ani_add_check("LAMMPS 4Feb2025 without MPI" COMMAND unittest/matrix/compile-against 4Feb2025 stubs BY_HAND)
 ani_add_check("LAMMPS 4Feb2025 with MPI" COMMAND unittest/matrix/compile-against 4Feb2025 mpi BY_HAND)
 
-ani_add_pytest(WITHOUT_LAMMPS)
+if(ANI_HOST_SOURCE)
+  ani_add_pytest(WITHOUT_LAMMPS ENVIRONMENT ANI_HOST_SOURCE=${ANI_HOST_SOURCE})
+endif()
