@@ -29,6 +29,7 @@ function(ani_join_lammps)
     list(TRANSFORM lists PREPEND ${LAMMPS_SOURCE_DIR}/)
   endif()
   set_property(SOURCE ${lists} APPEND PROPERTY INCLUDE_DIRECTORIES ${ANI_ROOT}/src ${ANI_ROOT}/src/ML-ANI ${ANI_ROOT}/kokkos)
+  target_compile_features(lammps PRIVATE cxx_std_17)  # 29Aug2024 asks only for C++11
   target_sources(lammps PRIVATE $<TARGET_OBJECTS:ani_front_end> $<TARGET_OBJECTS:ani_styles>)
   add_library(ani_link_only INTERFACE IMPORTED)
   target_link_libraries(ani_link_only INTERFACE $<LINK_ONLY:ani> $<LINK_ONLY:ani_gpu> ${CMAKE_DL_LIBS})

@@ -47,7 +47,7 @@ target_compile_definitions(aniplugin PRIVATE ANI_KOKKOS_API="${back_end}" ANI_KO
                                              ANI_KOKKOS_LAYOUT="${layout}")
 
 add_library(host_kokkos INTERFACE IMPORTED)
-string(REGEX REPLACE "(^| )(-std=[^ ]+|-O[0-3s])" "" flags "${host_FLAGS}")
+string(REGEX REPLACE "(^| )(-std=[^ ]+|-O[0-3s]|-include [^ ]*/cmake_pch.hxx)" "" flags "${host_FLAGS}")
 string(REGEX REPLACE "(^| )-I" " -isystem " includes "${host_INCLUDES}")
 target_compile_options(host_kokkos INTERFACE "SHELL:${host_DEFINES} ${includes} ${flags}")
 target_link_libraries(host_kokkos INTERFACE lammps_host)
