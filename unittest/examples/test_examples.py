@@ -139,8 +139,11 @@ def test_with_the_published_model(run, name, model):
 
 def test_combustion_counts_its_fuel(run):
     """With the shipped model in place of ANI-1xnr, which makes no difference before anything burns."""
-    assert_complete("combustion", run("combustion", "--short", "--model", "ani1x"))
-    assert np.loadtxt("runs/combustion/species.txt")[0, 2:] == pytest.approx([16, 32, 0, 0, 0, 0], abs=0.5)
+    first_row = ["CH4", "O2", "200", "48", "2", "16", "32"]
+    output = run("combustion", "--short", "--model", "ani1x")
+    assert_complete("combustion", output)
+    assert Path("runs/combustion/species.txt").read_text().split()[4:11] == first_row
+    assert re.search(r"^At the end: +\d+ O2, \d+ CH4", output, re.M)
 
 
 def test_npt_fetches_its_model_once(run, root, stand_in):

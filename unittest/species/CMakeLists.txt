@@ -1,0 +1,1 @@
+ani_add_pytest()
