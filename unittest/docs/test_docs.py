@@ -2,27 +2,34 @@
 
 - A block whose first line is "# FILENAME" is saved as that file.
 - "<!-- not run: REASON -->" or "<!-- needs the LAMMPS package NAME -->" above a block skips it.
-- Blocks in other languages are not run: ```text is for output, and for commands that build LAMMPS.
+- Blocks in other languages are not run: ```text is for output, syntax, and commands that build LAMMPS.
+- A LAMMPS input is a file that a later ```sh block names, or starts with "# fragment" or "# ...".
 """
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
+import sys
 from functools import cache
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [page for pattern in ("README.md", "docs/*.md", "examples/**/README.md") for page in sorted(ROOT.glob(pattern))]
+PATTERNS = ("README.md", "CHANGELOG.md", "docs/*.md", "examples/**/README.md")
+PAGES = [page for pattern in PATTERNS for page in sorted(ROOT.glob(pattern))]
 BLOCK = re.compile(r"^(?:<!-- (?P<note>[^\n]*) -->\n+)?```(?P<language>\w*)\n(?P<body>.*?)^```$", re.M | re.S)
 SHELLS = ("sh", "bash")
+FILE_NAME = re.compile(r"# (\w\S*\.\S+)\n")
+LAMMPS_COMMAND = re.compile(r"^(units|read_\w+|pair_\w+|fix|compute|variable|minimize|run|ani/repartition)( |$)", re.M)
+PLACEHOLDER = re.compile(r"\.\.\.|\[[a-z]+ |\b(ID|GROUP|MODEL)\b")
 
 # These keep the pages' commands short: --short for an example, and ten steps for a run.
 STAND_INS = {
     "examples/run": f'exec "{ROOT}/examples/run" "$@" --short',
-    "unittest/run": f'for suite; do [[ $suite == -* || -d "{ROOT}/unittest/$suite" ]]; done',
+    "unittest/run": f'for suite; do [[ $suite == -* || $suite == quick || -d "{ROOT}/unittest/$suite" ]]; done',
     "bin/ml-ani": f'PYTHONPATH="{ROOT}/src/python" exec python -m ml_ani "$@"',
 }
 SHORT_LAMMPS = r"""
@@ -63,7 +70,7 @@ def commands(page):
 def script(page):
     parts = []
     for block in BLOCK.finditer(page.read_text()):
-        if file := re.match(r"# (\S+\.\S+)\n", block["body"]):
+        if file := FILE_NAME.match(block["body"]):
             parts.append(f"cat >{file[1]} <<'END_OF_FILE'\n{block['body']}END_OF_FILE\n")
         elif block["language"] in SHELLS and not reason_to_skip(block):
             parts.append(block["body"])
@@ -98,17 +105,38 @@ def test_commands(page, checkout):
     subprocess.run(["bash", "-exo", "pipefail", "-c", script(page)], cwd=checkout, env=environment, check=True)
 
 
-@pytest.mark.parametrize(
-    "reason",
-    [
-        pytest.param(reason, id=f"{name(page)}: {block['body'].splitlines()[0]}")
-        for page in PAGES
-        for block in commands(page)
-        if (reason := reason_to_skip(block))
-    ],
-)
-def test_commands_that_cannot_run_here(reason):
-    pytest.skip(reason)
+@pytest.mark.parametrize("page", [page for page in PAGES if any(map(reason_to_skip, commands(page)))], ids=name)
+def test_commands_that_cannot_run_here_are_well_formed(page):
+    for block in filter(reason_to_skip, commands(page)):
+        subprocess.run(["bash", "-n"], input=block["body"], text=True, check=True)
+        for arguments in re.findall(r"^ml-ani (.*)", block["body"], re.M):
+            parse = "from ml_ani.cli import _parser; _parser().parse_args()"
+            command = [sys.executable, "-c", parse, *shlex.split(arguments, comments=True)]
+            subprocess.run(command, env=os.environ | {"PYTHONPATH": str(ROOT / "src/python")}, check=True)
+
+
+def loose_inputs(text):
+    """The first lines of the blocks of LAMMPS commands that nothing runs, and that look as if they would run."""
+    blocks, loose = list(BLOCK.finditer(text)), []
+    for index, block in enumerate(blocks):
+        body, language = block["body"], block["language"]
+        if language != "lammps" and not (language in ("", "text") and LAMMPS_COMMAND.search(body)):
+            continue
+        file = FILE_NAME.match(body)
+        is_run = file and any(file[1] in later["body"] for later in blocks[index:] if later["language"] in SHELLS)
+        is_syntax = language == "text" and PLACEHOLDER.search(body)
+        if not (is_run or is_syntax or body.startswith(("# fragment", "# ..."))):
+            loose.append(body.splitlines()[0])
+    return loose
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_every_input_is_run_or_visibly_a_fragment(page):
+    assert loose_inputs(page.read_text()) == []
+
+
+def test_a_loose_input_would_be_noticed():
+    assert loose_inputs("```text\nrun 0\n```\n```lammps\n# in.idle\nrun 0\n```\n") == ["run 0", "# in.idle"]
 
 
 def prose(page):
