@@ -78,6 +78,11 @@ need_build_packages() {
     libhwy-dev nlohmann-json3-dev libbz2-dev zlib1g-dev
 }
 
+# need_python_headers PYTHON
+need_python_headers() {
+  [[ -f $("$1" -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h ]] || need_packages python3-dev
+}
+
 # python_environment NAME PIP_ARGUMENT...: prints the bin/ folder of a virtual environment in the cache.
 python_environment() (
   folder=$cache/python/$1-$(echo "$*" | cksum | cut -d' ' -f1)

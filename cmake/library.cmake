@@ -16,10 +16,7 @@ foreach(launcher CMAKE_CXX_COMPILER_LAUNCHER CMAKE_CUDA_COMPILER_LAUNCHER)
   endif()
 endforeach()
 
-find_package(hwy CONFIG REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(BZip2 REQUIRED)
-find_package(ZLIB REQUIRED)
+include(${ANI_ROOT}/cmake/dependencies.cmake)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_subdirectory(${ANI_ROOT}/src/ani src/ani)

@@ -9,8 +9,10 @@ import matplotlib.pyplot as plt
 import numpy as np
 import torch
 from ml_ani import ModelError, sources
+from ml_ani.model import Model
 from ml_ani.state_dict import Architecture
 from systems import HERE, SYSTEMS, Timing
+from time_ase import JOBS, JOBS_HEADER, Jobs
 from time_lammps import time_lammps
 from time_torchani import time_torchani
 
@@ -70,12 +72,27 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="examples/benchmark", description=__doc__)
     parser.add_argument("--lmp", required=True, help="another LAMMPS to time")
     parser.add_argument("--model", help="a model's file or name; ani2x if it has been downloaded, else ani1x")
-    parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=list(SYSTEMS))
+    parser.add_argument("--systems", nargs="*", choices=SYSTEMS, default=list(SYSTEMS), help="for the pair style")
+    parser.add_argument("--jobs", nargs="*", choices=JOBS, default=list(JOBS), help="for the ASE calculator")
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cuda" if torch.cuda.is_available() else "cpu")
     parser.add_argument("--threads", type=int, default=1, help="for both programs (default 1)")
     parser.add_argument("--seconds", type=float, default=1, help="length of each of three timed runs (default 1)")
     parser.add_argument("--output", type=Path, default=Path("runs/benchmark"), help="folder for the table and the plot")
     return parser.parse_args()
+
+
+def time_pair_style(args: argparse.Namespace, lmp: str, path: Path, model: Model) -> list[Row]:
+    rows: list[Row] = []
+    for name in args.systems:
+        if not set(SYSTEMS[name].symbols) <= set(model.elements):
+            print(f"Skipping {name}: {model.name} lacks some of its elements.")
+            continue
+        for members in sorted({1, model.member_count}):
+            settings = (members, args.device, args.threads, args.seconds)
+            ours = time_lammps(lmp, SYSTEMS[name], path, *settings)
+            rows.append(Row(f"{name}-{members}", ours, time_torchani(SYSTEMS[name], model, *settings)))
+            print(*([HEADER] if len(rows) == 1 else []), rows[-1], sep="\n", flush=True)
+    return rows
 
 
 def main() -> None:
@@ -84,30 +101,31 @@ def main() -> None:
     model = sources.read(path, Architecture())
     if model.repulsion:
         sys.exit("error: the benchmark does not build TorchANI's repulsion term; choose a model without it")
-    names = [name for name in args.systems if set(SYSTEMS[name].symbols) <= set(model.elements)]
-    for name in sorted(set(args.systems) - set(names)):
-        print(f"Skipping {name}: {model.name} lacks some of its elements.")
-    if not names:
-        sys.exit("error: no system is left to time")
-
-    rows = []
     lmp = str(Path(args.lmp).absolute()) if "/" in args.lmp else args.lmp
-    print(HEADER)
-    for name in names:
-        for members in sorted({1, model.member_count}):
-            settings = (members, args.device, args.threads, args.seconds)
-            ours = time_lammps(lmp, SYSTEMS[name], path, *settings)
-            rows.append(Row(f"{name}-{members}", ours, time_torchani(SYSTEMS[name], model, *settings)))
-            print(rows[-1], flush=True)
-
-    title = f"{model.name} on {rows[0].ours.engine}"
+    torch.set_num_threads(args.threads)
     args.output.mkdir(parents=True, exist_ok=True)
-    table = "\n".join([f"{title}, against {rows[0].theirs.engine}\n", HEADER, *map(str, rows), ""])
-    (args.output / "benchmark.md").write_text(table)
-    plot(rows, title, args.output / "benchmark.png")
-    print(f"\n{title}. The table and the plot are in {args.output.resolve()}")
-    differing = [row.name for row in rows if not row.error <= TOLERANCE]
-    if differing:
+
+    lines = []
+    if rows := time_pair_style(args, lmp, path, model):
+        title = f"{model.name} on {rows[0].ours.engine}"
+        lines += [f"{title}, against {rows[0].theirs.engine}\n", HEADER, *map(str, rows), ""]
+        plot(rows, title, args.output / "benchmark.png")
+    errors = {row.name: row.error for row in rows}
+    if args.jobs:
+        jobs = Jobs(lmp, path, model, args.device, args.threads, args.seconds)
+        lines += [f"{jobs.ours.description}\n", JOBS_HEADER]
+        print(f"\n{JOBS_HEADER}")
+        for name in args.jobs:
+            for result in getattr(jobs, name)():
+                errors[result.name] = result.error
+                lines.append(str(result))
+                print(result, flush=True)
+    if not lines:
+        sys.exit("error: nothing is left to time")
+
+    (args.output / "benchmark.md").write_text("\n".join([*lines, ""]))
+    print(f"\nThe results are in {args.output.resolve()}")
+    if differing := [name for name, error in errors.items() if not error <= TOLERANCE]:
         sys.exit(f"error: forces differ by more than {TOLERANCE} of the largest in {', '.join(differing)}")
 
 

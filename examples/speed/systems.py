@@ -1,5 +1,7 @@
 """The systems that are timed: periodic, orthogonal, and briefly equilibrated with ANI-2x."""
 
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,3 +37,12 @@ class Timing:
     atom_steps_per_second: float
     forces: NDArray[np.float64]  # [atom][3] at the start, kcal/mol/A
     engine: str
+
+
+def is_one_core(device: str, threads: int) -> bool:
+    """Then CPU time is what counts, which other programs on the machine disturb less than the time of day."""
+    return device == "cpu" and threads == 1
+
+
+def clock(device: str, threads: int) -> Callable[[], float]:
+    return time.process_time if is_one_core(device, threads) else time.perf_counter

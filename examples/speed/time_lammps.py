@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from systems import System, Timing
+from systems import System, Timing, is_one_core
 
 SCRIPT = """units real
 read_data "{data}"
@@ -28,6 +28,7 @@ run ${{steps}}
 run ${{steps}}
 run ${{steps}}
 """
+LOOP = r"Loop time of (\S+) on \d+ procs for (\d+) steps with (\d+) atoms.*?([\d.]+)% CPU use"
 
 
 def time_lammps(
@@ -45,6 +46,9 @@ def time_lammps(
         if done.returncode != 0:
             sys.exit(f"LAMMPS failed:\n{(done.stdout + done.stderr)[-600:]}")
         forces = np.loadtxt(Path(folder) / "forces.txt", skiprows=9)[:, 1:]
-    loops = re.findall(r"Loop time of (\S+) on \d+ procs for (\d+) steps with (\d+) atoms", done.stdout)
-    rate = max(int(steps) * int(atoms) / float(time) for time, steps, atoms in loops[-3:])
+    loops = re.findall(LOOP, done.stdout, re.S)[-3:]
+    rate = max(
+        int(steps) * int(atoms) / float(time) / (float(use) / 100 if is_one_core(device, threads) else 1)
+        for time, steps, atoms, use in loops
+    )
     return Timing(rate, forces, re.findall(r"tuned \((.*)\)", done.stdout)[0])

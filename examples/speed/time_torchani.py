@@ -1,12 +1,11 @@
 """Forces alone from TorchANI, with its cell list for all but a small molecule."""
 
-import time
-
 import numpy as np
 import torch
 import torchani
+import torchani.ase
 from ml_ani.model import Model, Network
-from systems import System, Timing
+from systems import System, Timing, clock
 
 KCAL_PER_HARTREE = 627.5094738898777
 
@@ -21,11 +20,7 @@ def atomic_network(model: Model, layers: Network, member: int) -> torch.nn.Modul
     return network
 
 
-def time_torchani(system: System, model: Model, members: int, device: str, threads: int, seconds: float) -> Timing:
-    """The best call in about three times `seconds`."""
-    torch.set_num_threads(threads)
-    symbols, positions, box = system.read()
-    is_molecule = len(symbols) < 100
+def features_and_networks(model: Model, members: int, device: str, is_molecule: bool) -> tuple[torch.nn.Module, ...]:
     radial, angular = model.radial, model.angular
     features = torchani.AEVComputer.from_constants(
         radial.cutoff, angular.cutoff, radial.eta, radial.shifts,
@@ -42,7 +37,23 @@ def time_torchani(system: System, model: Model, members: int, device: str, threa
             for member in range(members)
         ]
     )
-    ensemble.to(device).requires_grad_(False)
+    return features, ensemble.to(device).requires_grad_(False)
+
+
+def torchani_calculator(model: Model, device: str, is_molecule: bool) -> torchani.ase.Calculator:
+    """With all members, and without the self energies, which would swamp its energy's single precision."""
+    parts = features_and_networks(model, model.member_count, device, is_molecule)
+    no_energies = torchani.sae.SelfEnergy(model.elements, [0.0] * len(model.elements))
+    return torchani.arch.ANI(model.elements, *parts, no_energies).to(device).requires_grad_(False).ase()
+
+
+def time_torchani(system: System, model: Model, members: int, device: str, threads: int, seconds: float) -> Timing:
+    """The best call in about three times `seconds`."""
+    torch.set_num_threads(threads)
+    symbols, positions, box = system.read()
+    is_molecule = len(symbols) < 100
+    features, ensemble = features_and_networks(model, members, device, is_molecule)
+    now = clock(device, threads)
     elements = torch.tensor([[model.elements.index(symbol) for symbol in symbols]], device=device)
     x = torch.tensor(positions[None], dtype=torch.float32, device=device, requires_grad=True)
     cell = torch.tensor(np.diag(box), dtype=torch.float32, device=device)
@@ -50,9 +61,9 @@ def time_torchani(system: System, model: Model, members: int, device: str, threa
 
     times: list[float] = []
     while len(times) < 3 or sum(times) < 3 * seconds:
-        start = time.perf_counter()
+        start = now()
         energy = ensemble(elements, features(elements, x, *periodic))
         gradient = torch.autograd.grad(energy.sum(), x)[0][0].cpu()  # the copy waits for a GPU
-        times.append(time.perf_counter() - start)
+        times.append(now() - start)
     forces = -KCAL_PER_HARTREE * gradient.double().numpy()
     return Timing(len(symbols) / min(times), forces, f"TorchANI {torchani.__version__}, PyTorch {torch.__version__}")

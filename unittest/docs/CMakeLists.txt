@@ -1,2 +1,4 @@
 # Runs the commands in the README and the manual.
-ani_add_pytest(PROPERTIES ${uses_build_folder})
+
+ani_need_preparation()
+ani_add_pytest(ENVIRONMENT PYTHONPATH=${prepared} PROPERTIES ${uses_build_folder})

@@ -30,7 +30,7 @@ PLACEHOLDER = re.compile(r"\.\.\.|\[[a-z]+ |\b(ID|GROUP|MODEL)\b")
 STAND_INS = {
     "examples/run": f'exec "{ROOT}/examples/run" "$@" --short',
     "unittest/run": f'for suite; do [[ $suite == -* || $suite == quick || -d "{ROOT}/unittest/$suite" ]]; done',
-    "bin/ml-ani": f'PYTHONPATH="{ROOT}/src/python" exec python -m ml_ani "$@"',
+    "bin/ml-ani": 'exec python -m ml_ani "$@"',
 }
 SHORT_LAMMPS = r"""
 arguments=()

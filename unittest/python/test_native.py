@@ -114,7 +114,9 @@ def test_the_limits_are_the_pair_styles():
         assert getattr(limits, name) == int(base) << int(shift or 0), name
 
 
-def test_the_package_installs_with_pip(tmp_path):
+def test_the_tool_installs_with_no_compiler(tmp_path, monkeypatch):
+    monkeypatch.setenv("SKBUILD_WHEEL_CMAKE", "false")
+    monkeypatch.setenv("CXX", "/bin/false")
     options = ["--quiet", "--no-deps", "--no-index", "--no-build-isolation", "--target", tmp_path]
     subprocess.run([sys.executable, "-m", "pip", "install", *options, ROOT], check=True)
     command = [sys.executable, "bin/ml-ani", "convert", SAMPLES / "tiny.info", "--add-repulsion", "-o", "out"]

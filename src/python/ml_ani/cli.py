@@ -1,4 +1,4 @@
-"""Download, convert and inspect ANI models for LAMMPS's pair_style ani."""
+"""Download, convert and inspect ANI models for LAMMPS's pair_style ani, and relax structures with them."""
 
 import argparse
 import sys
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 from pathlib import Path
 
-from . import download, native, published, sources, terminal
+from . import download, native, optimize_command, published, sources, terminal
 from .checksum import checksum, crc
 from .errors import ModelError, require, within
 from .model import ACTIVATIONS, CUTOFF_SHAPES, Model, Term
@@ -58,6 +58,7 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("--energy-unit", required=True, choices=list(KCAL_PER_UNIT))
     export.add_argument("-o", "--output", type=output_path, help="a file or folder (default: beside the checkpoint)")
     export.set_defaults(run=_export)
+    optimize_command.add_command(commands)
     return parser
 
 

@@ -22,11 +22,11 @@ def download_folder() -> Path:
 
 
 def find(name: str) -> Path:
-    """A name without a folder is also looked for in LAMMPS_POTENTIALS and among the downloads."""
+    """A name without a folder is also looked for in LAMMPS_POTENTIALS, the downloads and the installed models."""
     folders = [Path()]
     if os.sep not in name:
         folders += [Path(folder) for folder in os.environ.get("LAMMPS_POTENTIALS", "").split(os.pathsep) if folder]
-        folders.append(download_folder())
+        folders += [download_folder(), Path(__file__).with_name("ani-potentials")]
     for folder in folders:
         for path in (folder / name, folder / f"{name}.safetensors"):
             if path.exists():

@@ -1,0 +1,43 @@
+"""The engines, as src/python/native/module.cpp binds them. Units are eV and angstrom."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+class Structure:
+    def __init__(
+        self,
+        elements: NDArray[np.int32],
+        positions: NDArray[np.float64],
+        cell: NDArray[np.float64],
+        periodic: NDArray[np.bool_],
+        cutoff: float,
+        earlier: Structure | None,
+    ) -> None: ...
+    def __len__(self) -> int: ...
+    def moved(self, positions: NDArray[np.float64]) -> Structure: ...
+    def displaced(self, atom: int, axis: int, step: float) -> Structure: ...
+    def pairs(self, distance: float) -> tuple[NDArray[np.int32], NDArray[np.float64]]: ...
+    @property
+    def overlap(self) -> str: ...
+
+class Outcome:
+    energies: NDArray[np.float64]
+    forces: NDArray[np.float64]
+    virial: NDArray[np.float64]
+    error: str
+    overlap: str
+
+class Engines:
+    elements: list[str]
+    cutoff: float
+    member_count: int
+    precision: str
+    description: str
+    on_gpu: bool
+    def __init__(self, model: str, keywords: Sequence[str], threads: int) -> None: ...
+    def allows(self, word: str) -> bool: ...
+    def compute(
+        self, structures: Sequence[Structure], precision: str, forces: bool, virial: bool, member: int | None
+    ) -> list[Outcome]: ...

@@ -1,0 +1,105 @@
+#include "native/engines.h"
+
+#include <omp.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "ani/error.h"
+#include "ani/reference/reference_engine.h"
+#include "ani/setup/lookup.h"
+#include "ani/units.h"
+
+namespace ani::python {
+namespace {
+
+std::string fault(const Status& status, int atom) {
+  if (status.crowded_atom) {
+    return "atom " + std::to_string(atom) + " has more than " + std::to_string(most_angular_neighbors) +
+           " neighbours within the angular cutoff. Check the cell, and that lengths are in angstrom";
+  }
+  return "the energy or force of atom " + std::to_string(atom) +
+         " is not finite, or too large. Look for overlapping atoms";
+}
+
+}  // namespace
+
+Engines::Engines(const std::filesystem::path& model, const Words& keywords, int threads)
+    : options_(read_options(keywords)),
+      path_(find_native_model(model)),
+      loaded_(load_model(path_, options_)),
+      threads_(threads > 0 ? threads : omp_get_max_threads()),
+      batch_(loaded_.model->element_count()) {
+  if (options_.engine == EngineName::portable) throw Error("'engine portable' needs LAMMPS with Kokkos");
+  const Precision first = options_.precision.value_or(Precision::float32);
+  const std::string name = engine(first).description();
+  on_gpu_ =
+      options_.engine == EngineName::tuned && options_.device != Device::cpu && engines_[first].note.empty();
+  description_ = "ML-ANI model " + loaded_.model->name + ", checksum " + loaded_.checksum + ", from " +
+                 path_ + "\n  " + std::to_string(loaded_.model->member_count()) + " of " +
+                 std::to_string(loaded_.members_in_file) + " members, precision " + precision() +
+                 ", engine " + name;
+}
+
+std::string Engines::precision() const {
+  return options_.precision ? precision_name(*options_.precision) : "auto";
+}
+
+bool Engines::allows(const std::string& use) const {
+  return std::any_of(options_.allowed.begin(), options_.allowed.end(),
+                     [&](Allowance allowed) { return allowance_name(allowed) == use; });
+}
+
+Engine& Engines::engine(Precision precision) {
+  EngineChoice& choice = engines_[precision];
+  if (choice.engine) return *choice.engine;
+  const Potential potential(loaded_.model, options_.reference.value_or(EnergyReference::total));
+  if (options_.engine == EngineName::reference) {
+    choice.engine = make_reference_engine(potential);
+  } else {
+    EngineOptions wanted;
+    wanted.device = options_.device;
+    wanted.precision = precision;
+    wanted.threads = threads_;
+    wanted.path = options_.path;
+    choice = make_engine(potential, wanted);
+  }
+  return *choice.engine;
+}
+
+std::vector<Outcome> Engines::compute(const std::vector<const Structure*>& structures,
+                                      const std::string& precision, bool forces, bool virial,
+                                      std::optional<int> member) {
+  Request request;
+  request.forces = forces;
+  request.virial = virial;
+  request.first_member = member.value_or(0);
+  request.member_count = member ? 1 : model().member_count();
+  request.scale = ev_per_hartree / kcal_per_hartree;
+
+  const std::lock_guard<std::mutex> lock(mutex_);
+  std::vector<Outcome> outcomes(structures.size());
+  std::vector<const Structure*> sound = structures;
+  std::vector<int> places(structures.size());  // of the sound ones among all
+  std::iota(places.begin(), places.end(), 0);
+  while (!sound.empty()) {
+    batch_.fill(sound);
+    const Status status =
+        batch_.compute(engine(precision == "double" ? Precision::float64 : Precision::float32), request);
+    if (status.trusted()) {
+      for (int index = 0; index < static_cast<int>(sound.size()); ++index) {
+        outcomes[places[index]] = batch_.outcome(index);
+        if (status.collapsed_pair) outcomes[places[index]].overlap = sound[index]->overlap();
+      }
+      break;
+    }
+    const auto [index, atom] = batch_.locate(status.crowded_atom ? *status.crowded_atom : *status.bad_atom);
+    const std::string overlap = status.crowded_atom ? "" : sound[index]->overlap();
+    outcomes[places[index]].error = fault(status, atom) + (overlap.empty() ? "" : ": " + overlap);
+    sound.erase(sound.begin() + index);
+    places.erase(places.begin() + index);
+  }
+  return outcomes;
+}
+
+}  // namespace ani::python
