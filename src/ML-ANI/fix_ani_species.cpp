@@ -62,25 +62,29 @@ void FixANISpecies::choose_rules() {
 
 void FixANISpecies::setup(int) {
   reporter_.stop_on_error([&] {
-    choose_rules();
+    prepare();
     if (!std::exchange(started_, true))
       for (const std::string& note : report_->start()) reporter_.log("Fix ani/species " + note);
-    if (update->ntimestep < last_sample_) {
-      window_.samples = 0;
-      last_sample_ = -1;
-    }
-    if (needs_preview()) {
-      window_.sample(lmp, groupbit, rules_);
-      close_window(Use::preview);
-    }
     sample();
   });
 }
 
-// The outputs come from one frame until a window has ended, and again if a window of one frame is repeated.
-bool FixANISpecies::needs_preview() const {
-  if (window_.samples > 0) return false;
-  return !has_recorded_ || (settings_.schedule.repeat == 1 && update->ntimestep == last_sample_);
+void FixANISpecies::min_setup(int) {
+  reporter_.stop_on_error([&] { prepare(); });
+}
+
+void FixANISpecies::prepare() {
+  choose_rules();
+  if (update->ntimestep < last_sample_) {
+    window_.samples = 0;
+    last_sample_ = -1;
+  }
+  // The outputs come from this frame until a window has ended, and again if a window of one frame is
+  // repeated.
+  const bool repeated = settings_.schedule.repeat == 1 && update->ntimestep == last_sample_;
+  if (window_.samples > 0 || (has_recorded_ && !repeated)) return;
+  window_.sample(lmp, groupbit, rules_);
+  close_window(Use::preview);
 }
 
 void FixANISpecies::end_of_step() {

@@ -26,6 +26,7 @@ class FixANISpecies : public Fix {
 
   int setmask() override { return FixConst::END_OF_STEP; }
   void setup(int) override;
+  void min_setup(int) override;
   void end_of_step() override;
   double compute_vector(int index) override { return static_cast<double>(totals_[index]); }
   double memory_usage() override;
@@ -47,7 +48,7 @@ class FixANISpecies : public Fix {
   enum class Use { preview, record };
 
   void choose_rules();
-  bool needs_preview() const;
+  void prepare();
   void sample();
   void close_window(Use use);
 

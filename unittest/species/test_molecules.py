@@ -24,10 +24,11 @@ def test_hill_formulas_across_a_corner_of_the_cell():
     assert species() == [(0, dict.fromkeys(SHAPES, 1))]
 
 
-def test_ids_and_totals_are_there_before_the_first_window_ends():
+@pytest.mark.parametrize("start", ["run 0", "minimize 0 0 0 0"])
+def test_ids_and_totals_are_there_before_the_first_window_ends(start):
     atoms = molecule("H2O", 5, 5, 5) + molecule("O2", 9, 9, 9) + molecule("H2O", 1, 1, 1)
     script = "group some id 1:6\nfix s some ani/species 2 5 10 species.txt\n" + DUMP.format(1)
-    output = run(system(atoms) + script + 'run 0\nprint "totals $(f_s[1]) $(f_s[2])"')
+    output = run(system(atoms) + script + start + '\nprint "totals $(f_s[1]) $(f_s[2])"')
     assert "totals 3 3" in output
     assert np.loadtxt("frames.txt", skiprows=9, usecols=5).tolist() == [1, 1, 1, 4, 4, 6, 0, 0]
     assert species() == []

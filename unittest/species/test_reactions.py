@@ -60,6 +60,12 @@ def test_deposited_molecules_arrive_whole(tmp_path):
     assert reactions() == []
 
 
+def test_a_newcomer_of_no_known_element_is_refused():
+    deposit = "mass 5 15.035\nregion r block 2 18 2 18 2 18\nfix add all deposit 1 5 1 1 region r\n"
+    output = run(system(molecule("H2O", 5, 5, 5)) + deposit + WINDOWS_OF_TEN + "run 10", fails=True)
+    assert "atom 4 has joined the group, and its type's element is not known" in output
+
+
 def test_a_dynamic_group():
     group = "region r block 0 10 INF INF INF INF\ngroup left dynamic all region r every 1\n"
     script = system(molecule("O2", 12.05, 5, 5) + molecule("H2O", 8.55, 15, 15)) + group
