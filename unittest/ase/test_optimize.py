@@ -221,6 +221,13 @@ def test_ases_other_constraints_hold(constraint, double):
     assert_close(result.atoms.get_potential_energy(), atoms.get_potential_energy(), 1e-3)
 
 
+def test_a_constraint_that_cannot_be_met_loses_no_other_structure():
+    atoms = rattled("CH3CH2OH")
+    atoms.set_constraint(FixBondLengths([[0, 1], [0, 2], [1, 2]], bondlengths=[1, 1, 3]))
+    results = dict(relax(Evaluator("ani1x", {"ensemble": 1}), [atoms, rattled("H2O")], 0.01, 2000))
+    assert results[0].error and results[1].converged
+
+
 def test_a_change_of_bonds_is_flagged(run):
     stretched = molecule("CH4")
     stretched.set_distance(0, 1, 1.7, fix=0)

@@ -1,5 +1,6 @@
 """An ASE calculator on ML-ANI's engines. Units are ASE's: eV and angstrom."""
 
+import itertools
 import os
 import warnings
 from collections import deque
@@ -137,7 +138,8 @@ class Calculator(calculator.Calculator):
         fault = self._evaluator.overlap_fault(checked(self._evaluator.compute([centre], "double")[0]))
         require(not fault, fault)
 
-        displaced = (centre.displaced(i, axis, step) for i in moving for axis in range(3) for step in (-delta, delta))
+        steps = itertools.product(moving.tolist(), range(3), (-delta, delta))
+        displaced = (centre.displaced(*step, self._evaluator.engines.is_local) for step in steps)
         batches = (self._evaluator.compute(batch, "double") for batch in self._evaluator.batches(displaced))
         forces = (checked(outcome).forces[moving].ravel() for outcomes in batches for outcome in outcomes)
         matrix = np.empty((3 * len(moving),) * 2)

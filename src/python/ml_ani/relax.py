@@ -13,6 +13,7 @@ from .lbfgs import History
 LONGEST_STEP = 0.2  # angstrom, for any atom
 SPRINGS_LAST = 0.5  # angstrom: they are set again once an atom has moved this far
 SHORTEST_STEP = 1e-3  # of a proposed one. If even that goes uphill, rounding hides the way down
+ENERGY_JUMP = 1e-3  # eV: a term with a sharp cutoff may raise the energy on the way down
 
 # For each precision: the rounding of an atom's energy in eV, and the least force that it resolves in eV / angstrom.
 ENERGY_NOISE = {"single": 1e-6, "double": 1e-11}
@@ -53,9 +54,15 @@ class Relaxation:
             self.finished = True
             return
         self.steps += 1
+        try:
+            self._advance(outcome)
+        except (RuntimeError, ValueError) as error:  # such as a constraint that cannot be met
+            self.error, self.finished = str(error), True
+
+    def _advance(self, outcome: Outcome) -> None:
         if self._accept(outcome):
             largest = np.linalg.norm(self._free_forces, axis=1).max(initial=0)
-            if self._fmax < FORCE_NOISE[self.precision] > largest and self._gain_precision():
+            if max(self._fmax, largest) < FORCE_NOISE[self.precision] and self._gain_precision():
                 return
             self.converged = bool(largest <= self._fmax)
             self._aim()
@@ -82,15 +89,17 @@ class Relaxation:
         for constraint in self.atoms.constraints:
             if hasattr(constraint, "adjust_potential_energy"):
                 height += constraint.adjust_potential_energy(self.atoms)
-        if height > self._height + ENERGY_NOISE[self.precision] * len(self.atoms):
-            self.atoms.positions = before
-            return False
-        self.forces = outcome.forces
-        forces = self.forces.copy()
+        forces = outcome.forces.copy()
         for constraint in self.atoms.constraints:
             constraint.adjust_forces(self.atoms, forces)
+        step = (self.atoms.positions - before).ravel()
+        forces_lead_down = step @ (self._free_forces + forces).ravel() > 0
+        if height - self._height > max(ENERGY_NOISE[self.precision] * len(self.atoms), forces_lead_down * ENERGY_JUMP):
+            self.atoms.positions = before
+            return False
         if self._height < np.inf:
-            self._history.add((self.atoms.positions - before).ravel(), (self._free_forces - forces).ravel())
+            self._history.add(step, (self._free_forces - forces).ravel())
+        self.forces = outcome.forces
         self.structure, self.energy, self._height, self._free_forces = self.trial, energy, height, forces
         return True
 

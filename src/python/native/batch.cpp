@@ -27,6 +27,7 @@ void Batch::fill(const std::vector<const Structure*>& structures) {
   atoms_.atom_count = rows;
 
   elements_.resize(rows);
+  owners_.resize(rows);
   positions_.resize(std::size_t{3} * rows);
   const Strided<double> positions{positions_.data(), 3};
   for (const Part& part : parts_) {
@@ -34,6 +35,7 @@ void Batch::fill(const std::vector<const Structure*>& structures) {
       const int row = part.row(site);
       const Vector x = part.structure->position(site);
       elements_[row] = part.structure->element(site);
+      owners_[row] = part.row(part.structure->list().owner(site));
       positions(row, 0) = x.x;
       positions(row, 1) = x.y;
       positions(row, 2) = x.z;
@@ -41,6 +43,7 @@ void Batch::fill(const std::vector<const Structure*>& structures) {
   }
   atoms_.positions = {positions_.data(), 3};
   atoms_.types = elements_.data();
+  atoms_.owners = owners_.data();
   atoms_.type_count = static_cast<int>(element_of_type_.size());
   atoms_.element_of_type = element_of_type_.data();
   fill_list();

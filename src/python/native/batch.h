@@ -51,7 +51,7 @@ class Batch {
   void fill_list();
 
   std::vector<Part> parts_;
-  std::vector<int> element_of_type_, elements_, centres_, counts_, entries_;
+  std::vector<int> element_of_type_, elements_, owners_, centres_, counts_, entries_;
   std::vector<const int*> rows_;
   std::vector<double> positions_, energies_, forces_, atom_virials_;
   Neighborhood atoms_;

@@ -22,6 +22,8 @@ class Engines {
   const Model& model() const { return *loaded_.model; }
   const std::string& description() const { return description_; }
   bool on_gpu() const { return on_gpu_; }
+  // Whether an atom's energy depends only on the atoms within the cutoff.
+  bool is_local() const { return model().cutoff() == model().radial.cutoff.radius; }
   std::string precision() const;  // auto, single or double
   bool allows(const std::string& use) const;
 

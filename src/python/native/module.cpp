@@ -70,8 +70,9 @@ void bind_structure(nb::module_& module) {
       .def("moved",
            [](const Structure& self, const Input<double, -1, 3>& x) { return self.moved(to_vectors(x)); })
       .def("displaced",
-           [](const Structure& self, int atom, int axis, double step) {
-             return self.displaced(atom, {axis == 0 ? step : 0, axis == 1 ? step : 0, axis == 2 ? step : 0});
+           [](const Structure& self, int atom, int axis, double step, bool is_local) {
+             return self.displaced(atom, {axis == 0 ? step : 0, axis == 1 ? step : 0, axis == 2 ? step : 0},
+                                   is_local);
            })
       .def("pairs", pairs)
       .def_prop_ro("overlap", &Structure::overlap);
@@ -98,6 +99,7 @@ void bind_engines(nb::module_& module) {
       .def_prop_ro("precision", &Engines::precision)
       .def_prop_ro("description", [](const Engines& self) { return to_text(self.description()); })
       .def_prop_ro("on_gpu", &Engines::on_gpu)
+      .def_prop_ro("is_local", &Engines::is_local)
       .def("allows", &Engines::allows)
       .def("compute", &Engines::compute, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
            unlocked);

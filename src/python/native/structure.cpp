@@ -34,13 +34,13 @@ Structure Structure::moved(std::vector<Vector> positions) const {
   return {elements_, std::move(positions), cell_, cutoff_, this};
 }
 
-Structure Structure::displaced(int atom, const Vector& step) const {
+Structure Structure::displaced(int atom, const Vector& step, bool is_local) const {
   std::vector<Vector> positions = positions_;
   positions.at(atom) += step;
   Structure result = moved(std::move(positions));
 
   const double reach = cutoff_ + std::sqrt(dot(step, step));
-  if (!list_->holds(positions_, cell_, reach)) return result;
+  if (!is_local || !list_->holds(positions_, cell_, reach)) return result;
   std::vector<int>& centres = result.centres_ = {atom};
   for (const int site : list_->neighbors(atom)) {
     const Vector d = position(site) - position(atom);

@@ -23,9 +23,9 @@ class Structure {
   // The same atoms elsewhere.
   Structure moved(std::vector<Vector> positions) const;
 
-  // With one atom moved by `step`, and with only the centres that this, or its opposite, can affect. So the
-  // difference of those two structures' forces is whole, at a cost that does not grow with the structure.
-  Structure displaced(int atom, const Vector& step) const;
+  // With one atom moved by `step`. For a local model it keeps only the centres that this step, or its
+  // opposite, can affect. The difference of those two structures' forces is still whole, and costs less.
+  Structure displaced(int atom, const Vector& step, bool is_local) const;
 
   // Those nearer than `distance`, which is at most the cutoff.
   std::vector<Pair> pairs(double distance) const;
