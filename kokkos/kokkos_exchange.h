@@ -12,6 +12,7 @@
 #include "kokkos_model.h"
 #include "neigh_list_kokkos.h"
 #include "neigh_request.h"
+#include "neighbor_kokkos.h"
 #include "pair.h"
 
 namespace ani::kokkos {
@@ -29,9 +30,18 @@ class KokkosExchange : public glue::Exchange {
   }
 
   void sync_host() override {
-    atoms().sync(LAMMPS_NS::Host, X_MASK | TYPE_MASK | TAG_MASK | MASK_MASK | Q_MASK | SPECIAL_MASK);
+    atoms().sync(LAMMPS_NS::Host,
+                 X_MASK | TYPE_MASK | TAG_MASK | MASK_MASK | Q_MASK | RMASS_MASK | SPECIAL_MASK);
     if (atoms().map_style == LAMMPS_NS::Atom::MAP_ARRAY)
       atoms().k_map_array.sync_host();  // the hash syncs itself
+  }
+
+  void sync_bonded_lists() override {
+    auto& lists = *static_cast<LAMMPS_NS::NeighborKokkos*>(lmp_->neighbor);
+    for (auto* terms :
+         {&lists.k_bondlist, &lists.k_anglelist, &lists.k_dihedrallist, &lists.k_improperlist}) {
+      terms->sync_host();
+    }
   }
 
   Neighborhood host_neighborhood() override {

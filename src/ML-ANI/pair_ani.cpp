@@ -7,6 +7,7 @@
 #include "force.h"
 #include "host/compat.h"
 #include "host/queries.h"
+#include "host/substyles.h"
 #include "memory.h"
 
 using namespace ani::glue;
@@ -21,7 +22,8 @@ PairANI::PairANI(LAMMPS* lmp, const std::string& name, std::unique_ptr<ModelSour
       chosen_(lmp, reporter_, *source_, name),
       engines_(lmp, reporter_, *source_),
       uncertainty_(lmp, *this, reporter_),
-      checks_(lmp, *this, reporter_, *source_, chosen_.map()) {
+      checks_(lmp, *this, reporter_, *source_, chosen_.map()),
+      insertions_(lmp, reporter_) {
   use_exchange<Exchange>();
   // A hybrid copies these flags before any model is known.
   manybody_flag = one_coeff = restartinfo = no_virial_fdotr_compute = 1;
@@ -48,7 +50,13 @@ void PairANI::settings(int count, char** arguments) {
 }
 
 void PairANI::coeff(int count, char** arguments) {
+  if (std::string_view(arguments[0]) != "*") {  // only read_data can get here so
+    reporter_.stop(
+        "the data file has a Pair Coeffs section, which is for a classical pair style. Add 'nocoeff' to "
+        "read_data, or delete that section");
+  }
   if (count > 2) {
+    scale_ = 1;
     reporter_.stop_on_error([&] { chosen_.choose(arguments[2], {arguments + 3, arguments + count}); });
   }
   require_model();
@@ -86,6 +94,7 @@ void PairANI::init_style() {
     engines_.begin_run();
     uncertainty_.begin_run();
     checks_.begin_run();
+    run_has_started_ = false;
   }
   exchange_->request_list();
 }
@@ -98,19 +107,31 @@ void PairANI::init_list(int id, NeighList* list) {
 double PairANI::init_one(int, int) { return chosen_.cutoff(); }
 
 // rerun and the phonon commands skip this.
-void PairANI::setup() { engines_.mark_set_up(); }
+void PairANI::setup() {
+  engines_.mark_set_up();
+  checks_.mark_set_up();
+}
+
+// With a run's first evaluation, when the fixes have had their say.
+void PairANI::start_run() {
+  if (scale_ != 1)
+    reporter_.log("ML-ANI scale " + ani::number_text(scale_) + ", from fix adapt, multiplies all results");
+  insertions_.give_molecule_energies(*this);
+}
 
 // A step. An ordinary one makes no collective call, and visits the atoms once, to add the forces.
 
 void PairANI::compute(int eflag, int vflag) {
   ev_init(eflag, vflag);
-  const bool is_trial = vflag_either == 0 && is_monte_carlo_trial(*lmp);
+  const bool is_trial = vflag_either == 0 && eflag_atom == 0 && is_monte_carlo_trial(*lmp);
   ani::Engine& engine = engines_.current();
-  exchange_->notice_rebuild();
-  checks_.before_step(*exchange_, is_trial);
+  const bool list_is_new = exchange_->notice_rebuild();
+  checks_.before_step(*exchange_, list_is_new, is_trial);
+  if (!std::exchange(run_has_started_, true)) start_run();
 
   const ani::Request request = step_request(is_trial);
-  const ani::Results totals = exchange_->add_results(engine, request, {eatom, vatom, cvatom});
+  const ani::Results totals = is_trial ? exchange_->trial_results(engine, request)
+                                       : exchange_->add_results(engine, request, {eatom, vatom, cvatom});
   if (eflag_global != 0) eng_vdwl += totals.energy;
   for (int component = 0; request.virial && component < 6; ++component) {
     virial[component] += totals.virial[component];
@@ -118,7 +139,8 @@ void PairANI::compute(int eflag, int vflag) {
   checks_.after_step(*exchange_, totals.status, is_trial);
 
   if (eflag_global != 0) uncertainty_.keep_member_energies(totals.member_energies);
-  uncertainty_.update_spreads(*exchange_, engine, request);
+  uncertainty_.update_spreads(*exchange_, engine, request, is_trial);
+  energy_tolerance_.update(lmp, *this);
 }
 
 ani::Request PairANI::step_request(bool is_trial) const {
@@ -173,9 +195,18 @@ ModelParts PairANI::model_parts() {
   return {*source_, engines_, chosen_.map(), ~0, scale_};
 }
 
+double PairANI::self_energy() {
+  return weight_in_hybrid(lmp, this) * energy_of_lone_atoms(lmp, model_parts());
+}
+
 // Restart files
 
-void PairANI::write_restart(FILE* file) { write_record(file, chosen_.record(scale_)); }
+void PairANI::write_restart(FILE* file) {
+  RestartRecord record = chosen_.record(scale_);
+  if (engines_.has_changed_reference())
+    record.settings.insert(record.settings.end(), {"reference", "isolated"});
+  write_record(file, record);
+}
 
 void PairANI::write_restart_settings(FILE* file) { write_restart(file); }
 

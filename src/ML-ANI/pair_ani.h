@@ -14,6 +14,8 @@ PairStyle(ani,PairANI);
 #include "exchange/exchange.h"
 #include "exchange/uncertainty.h"
 #include "model/chosen_model.h"
+#include "model/energy_tolerance.h"
+#include "model/insertions.h"
 #include "model/model_user.h"
 #include "model/native_model.h"
 #include "pair.h"
@@ -44,6 +46,7 @@ class PairANI : public Pair, public ani::glue::ModelUser {
   void add_tally_callback(class Compute*) override;
   double memory_usage() override;
   ani::glue::ModelParts model_parts() override;
+  double self_energy() override;
 
   void write_restart(FILE* file) override;
   void read_restart(FILE* file) override;
@@ -65,10 +68,12 @@ class PairANI : public Pair, public ani::glue::ModelUser {
   void model_is_ready();
   void set_type_pairs();
   void restore(FILE* file, bool is_substyle);
+  void start_run();
   ani::Request step_request(bool is_trial) const;
 
   std::string name_;
   double scale_ = 1;  // fix adapt sets it
+  bool run_has_started_ = false;
 
   ani::glue::Reporter reporter_;
   std::unique_ptr<ani::glue::ModelSource> source_;
@@ -77,6 +82,8 @@ class PairANI : public Pair, public ani::glue::ModelUser {
   std::unique_ptr<ani::glue::Exchange> exchange_;
   ani::glue::Uncertainty uncertainty_;
   ani::glue::RunChecks checks_;
+  ani::glue::EnergyTolerance energy_tolerance_;
+  ani::glue::Insertions insertions_;
 };
 
 }  // namespace LAMMPS_NS

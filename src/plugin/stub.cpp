@@ -3,10 +3,13 @@
 // was built for, and only then opens ANI_LIBRARY, which registers the styles.
 
 #include <dlfcn.h>
+#include <link.h>
 #include <mpi.h>
 
 #include <filesystem>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "lammpsplugin.h"
 #include "library.h"
@@ -14,6 +17,12 @@
 #include "version.h"
 
 namespace {
+
+#ifdef LAMMPS_UPDATE
+constexpr const char* built_version = LAMMPS_VERSION " - " LAMMPS_UPDATE;
+#else
+constexpr const char* built_version = LAMMPS_VERSION;
+#endif
 
 std::string compare(const std::string& what, const std::string& built_for, const std::string& host) {
   return built_for == host ? ""
@@ -23,6 +32,35 @@ std::string compare(const std::string& what, const std::string& built_for, const
 std::string host_version(void* lammps) {
   const auto* version = static_cast<const char*>(lammps_extract_global(lammps, "lammps_version"));
   return version != nullptr ? version : std::to_string(lammps_version(lammps));
+}
+
+// Updates of one release differ in their classes' layout, yet no call names the update. The text of the -help
+// page does, in LAMMPS's constant data: "... Simulator - 22 Jul 2025 - Update 2\n".
+std::string host_update(const std::string& version) {
+  struct Search {
+    std::string heading;
+    std::string_view rest;
+  } search{"Massively Parallel Simulator - " + version, {}};
+  const auto look_in = [](dl_phdr_info* object, size_t, void* state) {
+    auto& [heading, rest] = *static_cast<Search*>(state);
+    std::vector<std::string_view> segments;
+    bool is_lammps = false;
+    for (int index = 0; index < object->dlpi_phnum; ++index) {
+      const ElfW(Phdr)& header = object->dlpi_phdr[index];
+      if (header.p_type != PT_LOAD || (header.p_flags & PF_R) == 0) continue;
+      const ElfW(Addr) start = object->dlpi_addr + header.p_vaddr;
+      is_lammps |= reinterpret_cast<ElfW(Addr)>(&lammps_version) - start < header.p_memsz;
+      segments.emplace_back(reinterpret_cast<const char*>(start),
+                            header.p_filesz);  // NOLINT(performance-no-int-to-ptr)
+    }
+    for (const std::string_view segment : segments) {
+      const size_t place = is_lammps ? segment.find(heading) : std::string_view::npos;
+      if (place != std::string_view::npos) rest = segment.substr(place + heading.size());
+    }
+    return static_cast<int>(is_lammps);
+  };
+  dl_iterate_phdr(look_in, &search);
+  return std::string(search.rest.substr(0, search.rest.find('\n')));
 }
 
 std::string sizes_name(size_t bigint_bytes, size_t tagint_bytes) {
@@ -56,7 +94,8 @@ std::string host_kokkos(const char* category, std::initializer_list<const char*>
 #endif
 
 std::string differences(void* lammps) {
-  std::string text = compare("version", LAMMPS_VERSION, host_version(lammps));
+  const std::string version = host_version(lammps);
+  std::string text = compare("version", built_version, version + host_update(version));
   text +=
       compare("integer sizes", sizes_name(sizeof(LAMMPS_NS::bigint), sizeof(LAMMPS_NS::tagint)),
               sizes_name(lammps_extract_setting(lammps, "bigint"), lammps_extract_setting(lammps, "tagint")));

@@ -56,6 +56,10 @@ const Mistake mistakes[] = {
     {"NeuroChemWithoutItsSuffix",
      style + "pair_coeff * * \"@root/unittest/io/samples/tiny\" O H O H",
      {"is a NeuroChem ensemble", "samples/tiny.info"}},
+    {"CheckpointWithoutItsConversion",
+     style + "print weights file best.PTH\npair_coeff * * best.PTH O H O H",
+     {"ml-ani convert best.PTH"}},
+    {"UnknownAllowance", "pair_style @ani allow all", {"'all'", "overlay, exclusion"}},
     {"TruncatedModel", style + "pair_coeff * * truncated O H O H", {"truncated.safetensors", "is truncated"}},
     {"InconsistentModel", style + "pair_coeff * * altered O H O H", {"altered.safetensors", "checksum"}},
     {"DataFileForAModel", style + "pair_coeff * * waters.data O H O H", {"waters.data"}},
@@ -92,8 +96,16 @@ TEST_F(EngineBadForce, CoincidentAtomsAreNamed) {
             HasSubstr("atom 2 (H) and atom 3 (H)")));
 }
 
+TEST_F(EngineBadForce, APositionThatIsNotANumberIsNamed) {
+  EXPECT_THAT(error_of(one_water +
+                       "pair_style @ani\npair_coeff * * tiny O H\nneigh_modify once yes\nfix move all nve\n"
+                       "run 0\ngroup last id 3\n"
+                       "variable push atom 1e300*1e300*0\nfix push last addforce v_push 0 0\nrun 2\n"),
+              HasSubstr("the position of atom 3 (H)"));
+}
+
 TEST_F(EngineBadForce, OneRankStopsAllInMidRun) {
-  EXPECT_THAT(error_of(one_water + R"(pair_style @ani
+  EXPECT_THAT(error_of(one_water + R"(pair_style @ani allow overlap
 pair_coeff * * tiny O H
 set atom 2 x 10 y 10 z 10
 set atom 3 x 10 y 10 z 11.5

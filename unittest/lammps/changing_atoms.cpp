@@ -34,8 +34,7 @@ class EngineChangingAtoms : public LammpsTest {
  protected:
   // The last step of the run must equal a new LAMMPS's first. Returns the run's output.
   std::string expect_fresh(const std::string& system, const std::string& fixes, int ranks = 1) {
-    const std::string model =
-        "pair_style @ani precision double reference isolated\npair_coeff * * tiny O H N C\n";
+    const std::string model = "pair_style @ani precision double\npair_coeff * * tiny O H N C\n";
     std::string output = run(
         system + "mass 3 14.007\nmass 4 12.011\n" + model + "region cell block 0 6.6 0 6.6 0 6.6\n" + fixes +
             record("changed", "run 6") + print("counts", {"atoms"}) + "write_restart changed.restart\n",
@@ -67,7 +66,7 @@ TEST_F(EngineChangingAtoms, GrandCanonicalMonteCarlo) {
   const std::string output =
       expect_fresh(waters, "group gas type 2\nfix exchange gas gcmc 1 4 2 2 11 20000 -100 0.3 full_energy\n");
   EXPECT_NE(atom_count(), 24);
-  EXPECT_THAT(output, Not(HasSubstr("reference isolated")));
+  EXPECT_THAT(output, HasSubstr("relative to isolated atoms"));
 }
 
 TEST_F(EngineChangingAtoms, WidomInsertionsLeaveNoTrace) {
@@ -79,14 +78,14 @@ TEST_F(EngineChangingAtoms, WidomInsertionsLeaveNoTrace) {
 
 TEST_F(EngineChangingAtoms, AWidomAtomInVacuumCostsNothing) {
   run(one_water +
-      "pair_style @ani precision double reference isolated\npair_coeff * * tiny O H\n"
+      "pair_style @ani precision double\npair_coeff * * tiny O H\n"
       "region far block 10 15 10 15 10 15\nfix probe all widom 1 3 1 11 300 region far full_energy\nrun 1\n" +
       print("factor", {"f_probe[2]"}));
   EXPECT_NEAR(numbers("factor").at(0), 1, 1e-6);
 }
 
 TEST_F(EngineChangingAtoms, ExcludingAMoleculeEqualsDeletingIt) {
-  run(waters + tiny("precision double reference isolated") + record("whole") +
+  run(waters + tiny("precision double reference isolated allow exclusion") + record("whole") +
       "group last id 22 23 24\nneigh_modify exclude group last all\n" + record("excluded") +
       "neigh_modify exclude none\ndelete_atoms group last compress no\n" + record("deleted"));
   State expected = state("deleted");
@@ -95,7 +94,7 @@ TEST_F(EngineChangingAtoms, ExcludingAMoleculeEqualsDeletingIt) {
   EXPECT_GT(std::abs(state("whole").energy - expected.energy), 0.1);
 }
 
-TEST_F(EngineChangingAtoms, ADepositedMoleculeWithRemovedNeighboursStopsTheRun) {
+TEST_F(EngineChangingAtoms, ADepositedMoleculeWithClassicalBondsStopsTheRun) {
   write("water.mol", water_molecule);
   EXPECT_THAT(error_of(R"(units real
 atom_style bond
@@ -103,15 +102,15 @@ region box block 0 20 0 20 0 20
 create_box 2 box bond/types 1 extra/bond/per/atom 2 extra/special/per/atom 2
 mass 1 15.999
 mass 2 1.008
-bond_style zero
-bond_coeff * 1
+bond_style harmonic
+bond_coeff * 450 0.96
 pair_style @ani
 pair_coeff * * tiny O H
 molecule water water.mol
 fix add all deposit 1 0 2 11 region box mol water
 run 4
 )"),
-              HasSubstr("special_bonds has removed the 1-2 pair"));
+              HasSubstr("is counted twice"));
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ TEST_F(Lookup, FoldersAreSearchedInOrder) {
 }
 
 TEST_F(Lookup, TypeLabelsGiveTheElements) {
-  run(waters + "pair_style @ani\npair_coeff * * tiny O H N C\n" + record("named") +
+  run(waters + "mass * 1\npair_style @ani\npair_coeff * * tiny O H N C\n" + record("named") +
       "labelmap atom 1 O 2 H 3 N 4 C\n"
       "pair_coeff * * smooth H H H H\npair_coeff * * tiny\n" +
       record("labelled"));

@@ -18,8 +18,9 @@ State mixed(double a, const State& first, double b, const State& second) {
 }
 
 TEST_F(EngineHybrid, NullTypesAreInvisible) {
-  run(waters + "pair_style @ani precision double\npair_coeff * * tiny O H NULL NULL\n" + record("hidden") +
-      "group others type 3 4\ndelete_atoms group others compress no\n" + record("deleted"));
+  run(waters + "pair_style @ani precision double allow uncoupled\npair_coeff * * tiny O H NULL NULL\n" +
+      record("hidden") + "group others type 3 4\ndelete_atoms group others compress no\n" +
+      record("deleted"));
   State expected = state("deleted");
   expected.forces.resize(72);
   EXPECT_TRUE(same(state("hidden"), expected));
@@ -27,7 +28,8 @@ TEST_F(EngineHybrid, NullTypesAreInvisible) {
 
 TEST_F(EngineHybrid, ModelPlusLennardJonesEqualsTheSeparateRuns) {
   for (const std::string& newton : newton_settings()) {
-    run(newton + waters + "pair_style @ani precision double\npair_coeff * * tiny O H NULL NULL\n" +
+    run(newton + waters +
+            "pair_style @ani precision double allow uncoupled\npair_coeff * * tiny O H NULL NULL\n" +
             record_atoms("model") + "pair_style lj/cut 5\npair_coeff * * 0 1\npair_coeff * 3*4 0.1 1.5\n" +
             record_atoms("lj") +
             "pair_style hybrid @ani precision double lj/cut 5\npair_coeff * * @style tiny O H NULL NULL\n"
@@ -79,33 +81,43 @@ TEST_F(EngineHybrid, KspaceKeepsBondedNeighboursAtEveryWeight) {
     const std::string system =
         bonded_waters + "special_bonds lj/coul " + weight + " " + weight + " " + weight + "\n";
     run(system + "pair_style coul/long 5\npair_coeff * *\n" + pppm + record("coulomb") + "clear\n" + system +
-        "pair_style hybrid/overlay @ani precision double coul/long 5\npair_coeff * * coul/long\n"
+        "pair_style hybrid/overlay @ani precision double allow overlay coul/long 5\npair_coeff * * "
+        "coul/long\n"
         "pair_coeff * * @style tiny O H O H\n" +
         pppm + record("both"));
     EXPECT_TRUE(same(state("both"), mixed(1, state("model"), 1, state("coulomb")))) << weight;
   }
 }
 
-TEST_F(EngineHybrid, RemovedBondedNeighboursStopTheRun) {
-  EXPECT_THAT(error_of(bonded_waters + tiny() + "run 0\n", {2}),
-              AllOf(HasSubstr("removed the 1-2 pair of atom"), HasSubstr("special_bonds lj/coul 1 1 1"),
-                    HasSubstr("1e-100")));
-  EXPECT_THAT(error_of(bonded_waters + "special_bonds lj/coul 1 0 1\n" + tiny() + "run 0\n"),
-              HasSubstr("removed the 1-3 pair"));
+TEST_F(EngineHybrid, ZeroWeightsHideNothingFromTheModel) {
+  run(waters + tiny() + record("atomic") +
+          "write_dump all custom frame id x y z modify format float %.17g\nclear\n" + bonded_waters + tiny() +
+          record("default") + record("again") + "special_bonds lj/coul 1 0 1\n" + record("angles") +
+          "special_bonds lj/coul 0 0 0\n" + record("rerun", "rerun frame dump x y z box no"),
+      {2});
+  for (const char* name : {"default", "again", "angles", "rerun"})
+    EXPECT_TRUE(same(state(name), state("atomic"))) << name;
 }
 
-TEST_F(EngineHybrid, RemovedBondedNeighboursStopARerun) {
-  EXPECT_THAT(
-      error_of(bonded_waters + "special_bonds lj/coul 1 1 1\n" + tiny() +
-               "run 0\nwrite_dump all atom frame\nspecial_bonds lj/coul 0 0 0\nrerun frame dump x y z\n"),
-      HasSubstr("removed the 1-2 pair"));
+TEST_F(EngineHybrid, ZeroWeightsStillHoldForOtherStyles) {
+  run(bonded_waters + "pair_style lj/cut 5\npair_coeff * * 0 1\npair_coeff * 3*4 0.1 1.5\n" + record("lj") +
+      "pair_style @ani precision double allow uncoupled\npair_coeff * * tiny O H NULL NULL\n" +
+      record("model") +
+      "pair_style hybrid @ani precision double lj/cut 5\npair_coeff * * @style tiny O H NULL NULL\n"
+      "pair_coeff * 3*4 lj/cut 0.1 1.5\n" +
+      record("both"));
+  EXPECT_TRUE(same(state("both"), mixed(1, state("model"), 1, state("lj"))));
 }
 
-TEST_F(EngineHybrid, ExclusionsAmongNullTypesAreAllowed) {
-  const std::string model = "pair_style @ani precision double\npair_coeff * * tiny O H NULL NULL\n";
-  run(waters + model + record("atomic") + "clear\n" + bonded_waters + model +
-      "group solute type 1 2\ndelete_bonds solute multi remove special\n" + record("bonded"));
-  EXPECT_TRUE(same(state("bonded"), state("atomic")));
+TEST_F(EngineHybrid, AFullPairCoeffResetsTheScale) {
+  const std::string output =
+      run(waters + tiny() + record("full") +
+          "variable half equal 0.5\nfix halve all adapt 1 pair @style scale * * v_half\n"
+          "run 0\nunfix halve\n" +
+          record("left") + "pair_coeff * * tiny O H O H\n" + record("reset"));
+  EXPECT_TRUE(same(state("left"), mixed(0.5, state("full"), 0, state("full"))));
+  EXPECT_TRUE(same(state("reset"), state("full")));
+  EXPECT_EQ(occurrences(output, "ML-ANI scale 0.5"), 2);
 }
 
 TEST_F(EngineHybrid, ASubstyleGivesItsMembersAndSpreads) {
@@ -129,6 +141,18 @@ TEST_F(EngineHybrid, ASubstyleGivesItsMembersAndSpreads) {
 }
 
 using Hybrid = LammpsTest;
+
+TEST_F(Hybrid, GroupGroupGivesTheCouplingToNullAtoms) {
+  const std::string measure =
+      "group solute type 1 2\ngroup solvent type 3 4\ncompute across solute group/group solvent\n"
+      "thermo_style custom c_across\nrun 0\n" +
+      print("energies", {"c_across"}) + "clear\n";
+  run(waters + "pair_style lj/cut 5\npair_coeff * * 0.1 1.5\n" + measure + waters +
+      "pair_style hybrid @ani lj/cut 5\npair_coeff * * @style tiny O H NULL NULL\npair_coeff * 3*4 lj/cut "
+      "0.1 1.5\n" +
+      measure);
+  EXPECT_NEAR(numbers("energies").at(1), numbers("energies").at(0), 1e-10);
+}
 
 TEST_F(Hybrid, RespaWithTheModelOnTheOuterLevelEqualsVerlet) {
   const std::string start =

@@ -101,7 +101,8 @@ TEST_F(EngineInvariance, PermutedTypesGiveTheSameResult) {
   ModelShape seven;
   seven.elements = 7;
   write_model("seven.safetensors", seven);
-  run(waters + "pair_style @ani precision double\npair_coeff * * seven S H F Cl\n" + record("first") +
+  run(waters + "mass * 1\npair_style @ani precision double\npair_coeff * * seven S H F Cl\n" +
+      record("first") +
       "group sulfur type 1\nset type 3 type 1\nset group sulfur type 3\npair_coeff * * seven F H S Cl\n" +
       record("permuted") + "pair_coeff * * seven S H F Cl\n" + record("swapped"));
   EXPECT_TRUE(same(state("permuted"), state("first")));

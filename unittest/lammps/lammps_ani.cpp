@@ -84,6 +84,13 @@ TEST_F(LammpsAni, SurplusTypesMustHaveNoAtoms) {
               HasSubstr("(type 6) has no element"));
 }
 
+TEST_F(LammpsAni, OurAllowancesMayFollowItsLine) {
+  const std::string long_steps = "fix move all nve\ntimestep 5\nrun 1\n";
+  EXPECT_THAT(error_of(line("4.1 model.pt cpu") + long_steps), HasSubstr("allow timestep"));
+  EXPECT_THAT(run(line("4.1 model.pt cpu allow timestep") + long_steps),
+              HasSubstr("allow timestep: not checked"));
+}
+
 TEST_F(LammpsAni, AWrongLineShowsTheForm) {
   for (const char* words : {"4.1", "4.1 model.pt gpu", "4.1 model.pt cpu 0", "4.1 model.pt cpu 1 aev",
                             "4.1 model.pt cpu 1 pyaev full single extra"}) {

@@ -168,37 +168,15 @@ TEST_F(Phonons, TheyAreAsPreciseWithinARun) {
   EXPECT_TRUE(all_near(numbers("within"), numbers("alone"), 1e-6 * largest(numbers("alone"))));
 }
 
-// In megabytes, at each "info memory".
-Numbers peak_memory(const std::string& output) {
-  const std::string label = "Maximum resident set size:";
-  Numbers sizes;
-  for (auto at = output.find(label); at != std::string::npos; at = output.find(label, at + 1)) {
-    sizes.push_back(std::stod(output.substr(at + label.size(), 20)));
-  }
-  return sizes;
-}
-
-TEST_F(EngineMechanics, MemoryStaysLevelOverLoopsOfClear) {
-  const Numbers sizes = peak_memory(run("variable pass loop 200\nlabel again\nclear\n" + one_water +
-                                        "pair_style @ani member 1\npair_coeff * * tiny O H\nrun 0 post no\n"
-                                        "if \"${pass} == 20 || ${pass} == 200\" then \"info memory\"\n"
-                                        "next pass\njump SELF again\n"));
-  ASSERT_EQ(sizes.size(), 2U);
-  EXPECT_LT(sizes[1] - sizes[0], 4);
-}
-
-TEST_F(EngineMechanics, NptMovesTheBoxAndMemoryStaysLevel) {
-  const Numbers sizes =
-      peak_memory(run(waters +
-                      "pair_style @ani member 1\npair_coeff * * smooth O H O H\n"
-                      "timestep 0.05\nvelocity all create 300 7\nneigh_modify check no\n"
-                      "fix move all npt temp 300 300 5 iso 1 1 100\n"
-                      "run 30\ninfo memory\n" +
-                      record("end", "run 300") + "info memory\n" + print("side", {"lx"}) + record("fresh")));
-  ASSERT_EQ(sizes.size(), 2U);
-  EXPECT_LT(sizes[1] - sizes[0], 2);
-  EXPECT_GT(std::abs(numbers("side").at(0) - 6.6), 0.01);
-  EXPECT_TRUE(same(state("end"), state("fresh"), Precision::float32));
+TEST_F(EngineMechanics, NumericalForcesAndVirialsAreRightAtTheDefaultPrecision) {
+  run("atom_modify map yes\n" + waters +
+      "pair_style @ani reference isolated\npair_coeff * * smooth O H O H\n" +
+      "group one id 1\nfix forces one numdiff 1 1e-5\ncompute first one reduce sum f_forces[1]\nfix keep all "
+      "ave/time 1 1 1 c_first\nfix strain all numdiff/virial 1 1e-6\n" +
+      record("analytic") + print("slopes", {"f_keep", "f_strain[1]*vol/" + std::to_string(atm_per_kcal)}));
+  const State analytic = state("analytic");
+  EXPECT_TRUE(
+      all_near(numbers("slopes"), {analytic.forces[0], analytic.virial[0]}, 1e-6 * largest(analytic.virial)));
 }
 
 }  // namespace

@@ -39,6 +39,10 @@ TEST(Stub, NamesAnotherVersion) {
   EXPECT_THAT(load(stubs / "other_version.so"), refuses_with("version: built for 1 Jan 2020, but"));
 }
 
+TEST(Stub, NamesAnotherUpdateOfTheSameVersion) {
+  EXPECT_THAT(load(stubs / "other_update.so"), refuses_with(" - Update 9, but this LAMMPS has "));
+}
+
 TEST(Stub, NamesOtherIntegerSizes) {
   EXPECT_THAT(load(stubs / "other_sizes.so"), refuses_with("built for bigbig, but this LAMMPS has smallbig"));
 }

@@ -61,7 +61,8 @@ def test_units(saved):
 @pytest.mark.parametrize("ranks", [1, 2])
 def test_hybrid_with_a_null_type_is_the_sum_of_its_parts(saved, ranks):
     run = Run(LONG_BOX, saved(TwoHops(hops=2)), ranks)
-    both = "pair_style hybrid/overlay ani/torch {options} soft 5\npair_coeff * * ani/torch {model} H NULL O\n"
+    both = "pair_style hybrid/overlay ani/torch {options} allow overlay soft 5\n"
+    both += "pair_coeff * * ani/torch {model} H NULL O\n"
     hybrid = run.but(pair=both + "pair_coeff * * soft 2").result()
     soft = run.but(pair="pair_style soft 5\npair_coeff * * 2", ranks=1).result()
     seen = LONG_BOX.kinds != 1

@@ -23,12 +23,21 @@ bool is_weight_of_any(double mass, const Words& elements) {
 
 bool suits_heavy_atom(double mass, double weight, double moved_to_hydrogen, const Words& elements) {
   if (std::abs(mass - weight) < rounding) return true;
+  for (int hydrogens = 1; hydrogens <= 4; ++hydrogens) {  // a hydroxyl's oxygen can come to nitrogen's weight
+    if (std::abs(mass + hydrogens * moved_to_hydrogen - weight) < 0.01) return true;
+  }
   if (is_weight_of_any(mass, elements)) return false;
   const bool isotope = std::abs(mass - std::round(mass)) < rounding &&
                        mass > std::min(weight - 1.2, 0.94 * weight) &&
                        mass < std::max(weight + 2.6, 1.13 * weight);
   const bool repartitioned = mass < weight && mass > weight - 4 * moved_to_hydrogen - rounding;
   return isotope || repartitioned;
+}
+
+Words all_elements() {
+  Words symbols;
+  for (int number = 1; number <= known_elements; ++number) symbols.push_back(element_symbol(number));
+  return symbols;
 }
 
 }  // namespace
@@ -48,22 +57,29 @@ std::string contradicting_masses(const std::vector<double>& masses, const Words&
     if (symbols[index] != "H" || !suits_hydrogen(masses[index])) continue;
     moved_to_hydrogen = std::max(moved_to_hydrogen, masses[index] - *atomic_weight("H"));
   }
+  const auto suits = [&](double mass, const std::string& element) {
+    const std::optional<double> weight = atomic_weight(element);
+    if (element == "H") return suits_hydrogen(mass);
+    return weight && suits_heavy_atom(mass, *weight, moved_to_hydrogen, elements);
+  };
+  const bool all_alike =
+      std::count(masses.begin(), masses.end(), masses[0]) == static_cast<long>(masses.size());
+
   Words findings;
   for (std::size_t index = 0; index < masses.size(); ++index) {
     const double mass = masses[index];
-    const std::optional<double> weight = atomic_weight(symbols[index]);
-    if (!weight || mass == 0) continue;
-    if (symbols[index] == "H" ? suits_hydrogen(mass)
-                              : suits_heavy_atom(mass, *weight, moved_to_hydrogen, elements)) {
-      continue;
-    }
-    const std::optional<std::string> other = element_with_mass(mass, elements);
+    if (!atomic_weight(symbols[index]) || mass == 0 || suits(mass, symbols[index])) continue;
+    // A mass that is nobody's was chosen on purpose.
+    const bool is_a_weight = mass != std::round(mass) && is_weight_of_any(mass, all_elements());
+    const bool suits_another = std::any_of(elements.begin(), elements.end(),
+                                           [&](const std::string& other) { return suits(mass, other); });
+    if (all_alike ? masses.size() > 1 || !is_a_weight : !is_a_weight && !suits_another) continue;
+    const std::optional<std::string> other = element_with_mass(mass, is_a_weight ? all_elements() : elements);
     findings.push_back("type " + std::to_string(index + 1) + " is " + symbols[index] + " but has mass " +
                        number_text(mass) + (other ? ", that of " + *other : ""));
   }
   if (findings.empty()) return "";
-  return "masses contradict the elements: " + join(findings, "; ") +
-         ". Check the order of the elements in pair_coeff";
+  return "masses contradict the elements: " + join(findings, "; ") + ". Check the order of the elements";
 }
 
 }  // namespace ani::glue

@@ -12,8 +12,8 @@ namespace ani::glue {
 // The element, among these, whose standard weight is this mass as people round it.
 std::optional<std::string> element_with_mass(double mass, const Words& elements);
 
-// A warning that names each type whose mass fits no isotope of its element, even after mass has been
-// repartitioned to hydrogen; or nothing. `masses` is 0 where unset, and both lists start at type 1.
+// A fault that names each type whose mass is another element's, or nothing. Isotopes, masses repartitioned to
+// hydrogen and one mass for all types pass. `masses` is 0 where unset, and both lists start at type 1.
 std::string contradicting_masses(const std::vector<double>& masses, const Words& symbols,
                                  const Words& elements);
 

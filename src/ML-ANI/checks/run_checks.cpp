@@ -1,88 +1,104 @@
 #include "checks/run_checks.h"
 
-#include "atom.h"
-#include "checks/diagnosis.h"
+#include "checks/bonded_terms.h"
+#include "checks/chemistry.h"
+#include "checks/heat_flux.h"
 #include "checks/masses.h"
-#include "force.h"
-#include "host/queries.h"
-#include "modify.h"
-#include "neighbor.h"
-#include "output.h"
-#include "pair.h"
+#include "checks/null_atoms.h"
 #include "update.h"
 
 namespace ani::glue {
 
-void RunChecks::warn_once(const std::string& topic, const std::string& text) {
-  if (!first_message(lmp_, text).empty() && warned_.insert(topic).second) reporter_.warn_once(text);
-}
-
 void RunChecks::begin_run() {
-  input_checked_ = false;
-  if (model_.options().reference == EnergyReference::isolated || !model_.is_native()) return;
-  for (const std::string style : {"gcmc", "widom"}) {
-    if (lmp_->modify->get_fix_by_style("^" + style).empty()) continue;
-    warn_once("exchange", "fix " + style +
-                              " counts the self energy of each atom that it inserts, which makes its "
-                              "statistics wrong. Add 'reference isolated' to pair_style");
+  was_set_up_ = input_checked_ = false;
+  checked_counts_ = {-1};
+  checked_timestep_ = 0;
+}
+
+void RunChecks::before_step(Exchange& exchange, bool list_is_new, bool is_trial) {
+  if (!std::exchange(input_checked_, true)) {
+    exchange.sync_host();
+    check_input();
   }
-}
-
-void RunChecks::before_step(Exchange& exchange, bool is_trial) {
-  if (!input_checked_) check_input(exchange);
-  const LAMMPS_NS::Atom& atom = *lmp_->atom;
-  const bool counts_changed =
-      checked_atoms_and_bonds_ != std::array<std::int64_t, 2>{atom.natoms, atom.nbonds};
-  const bool may_have_surplus_atoms = map_.has_surplus_types() && (counts_changed || is_trial);
-  const bool may_have_new_bonds = atom.molecular != LAMMPS_NS::Atom::ATOMIC && counts_changed;
-  if (may_have_surplus_atoms || may_have_new_bonds) check_atoms(exchange);
-}
-
-void RunChecks::check_input(Exchange& exchange) {
-  input_checked_ = true;
-  check_atoms(exchange);
-  const Diagnosis diagnosis(lmp_, map_);
-  warn_once("masses",
-            contradicting_masses(type_masses(*lmp_->atom), map_.symbols(), model_.facts().elements));
-  if (!model_.options().precision && lmp_->update->whichflag != 2)
-    warn_once("differences", diagnosis.differences_in_single_precision());
-  warn_once("cut bond", diagnosis.bond_to_null_type());
-  if (lmp_->force->pair == &style_) return warn_once("no style", diagnosis.null_type_without_style());
-  warn_once("type pair", diagnosis.type_pair_taken_away(lmp_->force->pair_match_ptr(&style_)));
-  if (lmp_->atom->q_flag == 0) return;
-  warn_once("coulomb", diagnosis.coulomb_counted_twice(exchange.host_neighborhood(), model_.facts().cutoff));
-}
-
-void RunChecks::check_atoms(Exchange& exchange) {
-  checked_atoms_and_bonds_ = {lmp_->atom->natoms, lmp_->atom->nbonds};
-  exchange.sync_host();
-  const Diagnosis diagnosis(lmp_, map_);
-  reporter_.refuse(diagnosis.atoms_of_surplus_type());
-  reporter_.refuse(diagnosis.bonded_neighbors_removed());
+  const LAMMPS_NS::Atom& atom = atoms_.all();
+  const std::array<std::int64_t, 5> counts{atom.natoms, atom.nbonds, atom.nangles, atom.ndihedrals,
+                                           atom.nimpropers};
+  // A trial may have changed types. It may also have hidden atoms, in order to try their removal.
+  if (std::exchange(checked_counts_, counts) != counts || is_trial) check_atoms(exchange);
+  if (is_trial) return;
+  check_timestep(exchange);
+  if (list_is_new) find_pairs(exchange);
+  check_pairs(exchange);
 }
 
 void RunChecks::after_step(Exchange& exchange, const Status& status, bool is_trial) {
-  const Diagnosis diagnosis(lmp_, map_);
-  const bool new_collapse = status.collapsed_pair && collapse_.empty() && !is_trial;
-  if (new_collapse || status.bad_atom) exchange.sync_host();
-  if (new_collapse) collapse_ = diagnosis.collapsed((*status.collapsed_pair)[0], (*status.collapsed_pair)[1]);
-  reporter_.refuse_in_step(status.bad_atom ? diagnosis.bad_force(*status.bad_atom) +
-                                                 (collapse_.empty() ? "" : ".\nAlso, " + collapse_)
-                                           : "");
+  status_.check(status, is_trial || !was_set_up_, [&] {
+    exchange.sync_host();
+    const LAMMPS_NS::Atom& atom = atoms_.all();
+    return Sites{{atom.x[0], 3}, atom.nlocal + atom.nghost, [this](int i) { return atoms_.name(i); }};
+  });
+}
 
-  reporter_.refuse_in_step(status.crowded_atom
-                               ? "an atom has more than " + std::to_string(most_angular_neighbors) +
-                                     " neighbours within the angular cutoff"
-                               : "");
+void RunChecks::unless_allowed(Allowance use, std::string (*find_fault)(const ModelAtoms&)) const {
+  if (!model_.options().allows(use)) reporter_.refuse(or_allow(use, find_fault(atoms_)));
+}
 
-  // The ranks meet on these steps anyway, and the last step of a run is among them.
-  const LAMMPS_NS::Update& update = *lmp_->update;
-  const bool ranks_meet =
-      update.setupflag != 0 || lmp_->neighbor->ago == 0 || update.ntimestep == lmp_->output->next;
-  if (ranks_meet && !is_trial) warn_once("collapse", collapse_);
-  if (update.whichflag == 2 && update.setupflag != 0 && update.etol > 0) {
-    warn_once("energy tolerance",
-              diagnosis.loose_energy_tolerance(sum_over_ranks(lmp_, style_.eng_vdwl), kcal_in_units(*lmp_)));
+void RunChecks::check_input() {
+  unless_allowed(Allowance::elements, contradicting_label);
+  if (!model_.options().allows(Allowance::elements)) {
+    reporter_.refuse(or_allow(
+        Allowance::elements,
+        contradicting_masses(type_masses(atoms_.all()), atoms_.map.symbols(), model_.facts().elements)));
+  }
+  reporter_.refuse(inexact_heat_flux(atoms_));
+}
+
+void RunChecks::check_atoms(Exchange& exchange) {
+  const bool has_bonds = atoms_.all().molecular != LAMMPS_NS::Atom::ATOMIC;
+  const bool has_charges = atoms_.all().q_flag != 0;
+  const bool has_null_types = atoms_.map.has_null_types(), has_surplus_types = atoms_.map.has_surplus_types();
+  if (!has_bonds && !has_charges && !has_null_types && !has_surplus_types) return;
+  exchange.sync_host();
+  if (has_surplus_types) reporter_.refuse(atom_of_surplus_type(atoms_));
+  if (has_null_types) unless_allowed(Allowance::uncoupled, bond_to_null_atom);
+  if (has_null_types) unless_allowed(Allowance::uncoupled, null_atom_without_style);
+  if (has_bonds) exchange.sync_bonded_lists();
+  if (has_bonds) unless_allowed(Allowance::overlay, bonded_term_counted_twice);
+  if (has_charges) unless_allowed(Allowance::charge, net_charge);
+}
+
+// `run N pre no` may bring a new timestep with no set-up.
+void RunChecks::check_timestep(Exchange& exchange) {
+  const LAMMPS_NS::Update& update = *atoms_.lmp->update;
+  const bool is_dynamics = update.whichflag == 1 && was_set_up_ && update.nsteps > 0;
+  if (!is_dynamics || std::exchange(checked_timestep_, update.dt) == update.dt) return;
+  exchange.sync_host();
+  unless_allowed(Allowance::timestep, too_long_timestep);
+}
+
+void RunChecks::find_pairs(Exchange& exchange) {
+  const PairScene scene{atoms_, &style_, model_.facts().cutoff,
+                        [&exchange] { return exchange.host_neighborhood(); }};
+  watches_.clear();
+  const auto watch = [&](Allowance use, bool (*may_find)(const PairScene&),
+                         PairWatch (*find)(const PairScene&)) {
+    if (model_.options().allows(use) || !may_find(scene)) return;
+    exchange.sync_host();
+    watches_.emplace_back(use, find(scene));
+  };
+  watch(Allowance::exclusion, may_hide_pairs, hidden_pairs);
+  watch(Allowance::overlay, may_count_pairs_twice, pairs_counted_twice);
+  watch(Allowance::overlay, may_exempt_pairs_from_kspace, pairs_exempt_from_kspace);
+}
+
+void RunChecks::check_pairs(Exchange& exchange) {
+  for (const auto& [use, watch] : watches_) {
+    if (!watch.pairs.empty()) exchange.sync_host();
+    std::string fault;
+    for (std::size_t index = 0; fault.empty() && index < watch.pairs.size(); ++index) {
+      fault = watch.fault(watch.pairs[index]);
+    }
+    reporter_.refuse_in_step(or_allow(use, fault));
   }
 }
 

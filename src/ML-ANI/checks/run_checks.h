@@ -3,9 +3,12 @@
 
 #include <array>
 #include <cstdint>
-#include <set>
-#include <string>
+#include <functional>
+#include <utility>
+#include <vector>
 
+#include "checks/pair_watch.h"
+#include "checks/status_check.h"
 #include "exchange/exchange.h"
 
 namespace ani::glue {
@@ -14,27 +17,34 @@ class RunChecks {
  public:
   RunChecks(LAMMPS* lmp, LAMMPS_NS::Pair& style, const Reporter& reporter, const ModelSource& model,
             const ElementMap& map)
-      : lmp_(lmp), style_(style), reporter_(reporter), model_(model), map_(map) {}
+      : style_(style), reporter_(reporter), model_(model), atoms_{lmp, map}, status_(lmp, reporter, model) {}
 
+  // From the style's init_style(), and from its setup(), which rerun and the phonon commands do not call.
   void begin_run();
-  void before_step(Exchange& exchange, bool is_trial);
+  void mark_set_up() { was_set_up_ = true; }
+
+  void before_step(Exchange& exchange, bool list_is_new, bool is_trial);
   void after_step(Exchange& exchange, const Status& status, bool is_trial);
 
  private:
-  void check_input(Exchange& exchange);
+  void check_input();
   void check_atoms(Exchange& exchange);
+  void check_timestep(Exchange& exchange);
+  void find_pairs(Exchange& exchange);
+  void check_pairs(Exchange& exchange);
+  void unless_allowed(Allowance use, std::string (*find_fault)(const ModelAtoms&)) const;
 
-  LAMMPS* lmp_;
   LAMMPS_NS::Pair& style_;
   const Reporter& reporter_;
   const ModelSource& model_;
-  const ElementMap& map_;
+  ModelAtoms atoms_;
+  StatusCheck status_;
 
-  bool input_checked_ = false;
-  std::array<std::int64_t, 2> checked_atoms_and_bonds_{};
-  std::string collapse_;  // the first that this rank saw
-  std::set<std::string> warned_;
-  void warn_once(const std::string& topic, const std::string& text);
+  // Since begin_run().
+  bool was_set_up_ = false, input_checked_ = false;
+  std::array<std::int64_t, 5> checked_counts_{};  // of atoms and of each kind of bonded term
+  double checked_timestep_ = 0;
+  std::vector<std::pair<Allowance, PairWatch>> watches_;
 };
 
 }  // namespace ani::glue

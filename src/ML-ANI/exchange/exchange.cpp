@@ -11,9 +11,16 @@
 namespace ani::glue {
 
 LAMMPS_NS::NeighRequest* Exchange::request_list() {
-  return std::visit(
+  LAMMPS_NS::NeighRequest* request = std::visit(
       [&](auto* owner) { return lmp_->neighbor->add_request(owner, LAMMPS_NS::NeighConst::REQ_FULL); },
       owner_);
+  bonded_neighbors_.ask(lmp_, *request);
+  return request;
+}
+
+void Exchange::use_list(LAMMPS_NS::NeighList* list) {
+  list_ = list;
+  bonded_neighbors_.keep(lmp_);
 }
 
 // Neither counter is enough alone: every set-up zeroes ncalls, and a build may pass without a call here.
@@ -72,6 +79,19 @@ Results Exchange::whole_results(Engine& engine, const Request& request) {
   if (request.forces) sum_ghosts(forces_);
   if (request.atom_virials) sum_ghosts(virials_);
   if (request.centroid_virials) sum_ghosts(centroid_virials_);
+  return results;
+}
+
+// fix gcmc tries a molecule's removal by taking its atoms out of all groups but one, which it excludes from
+// the group "all". They then still see each other, so their energy must be left out here.
+Results Exchange::trial_results(Engine& engine, Request request) {
+  request.atom_energies = true;
+  Results results = evaluate_into_rows(engine, request);
+  sync_host();
+  constexpr int group_all = 1;
+  for (int i = 0; i < lmp_->atom->nlocal; ++i) {
+    if ((lmp_->atom->mask[i] & group_all) == 0) results.energy -= results.atom_energies[i];
+  }
   return results;
 }
 

@@ -7,6 +7,7 @@
 
 #include "ani/engine.h"
 #include "exchange/atom_rows.h"
+#include "host/bonded_neighbors.h"
 #include "host/reporter.h"
 #include "model/element_map.h"
 #include "model/model_source.h"
@@ -43,17 +44,20 @@ class Exchange {
   // In
 
   virtual LAMMPS_NS::NeighRequest* request_list();
-  void use_list(LAMMPS_NS::NeighList* list) { list_ = list; }
+  void use_list(LAMMPS_NS::NeighList* list);
   // Call it before each evaluation. Returns whether the list is new.
   bool notice_rebuild();
-  // Makes the host's atom arrays current. No ordinary step calls it.
+  // These make the host's atom arrays and lists of bonded terms current. No ordinary step calls them.
   virtual void sync_host() {}
+  virtual void sync_bonded_lists() {}
   virtual Neighborhood host_neighborhood();
 
   // Out. Every rank must call these.
 
   // Evaluates, adds all per-atom results to LAMMPS's arrays, and returns the totals.
   virtual Results add_results(Engine& engine, const Request& request, const AtomTargets& targets);
+  // For a Monte Carlo trial, which reads only the totals.
+  Results trial_results(Engine& engine, Request request);
   // Evaluates and adds nothing. The arrays are on the host, and owned atoms' rows hold their ghosts' shares.
   Results whole_results(Engine& engine, const Request& request);
 
@@ -85,6 +89,7 @@ class Exchange {
   Results evaluate_into_rows(Engine& engine, const Request& request);
 
   const ElementMap& map_;
+  BondedNeighbors bonded_neighbors_;
   AtomRows energies_{1}, virials_{6}, centroid_virials_{widest_row};
   AtomRows* rows_in_transit_ = nullptr;
   std::int64_t list_rebuilds_ = 0, builds_seen_ = -1;

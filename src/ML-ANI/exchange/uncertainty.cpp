@@ -19,6 +19,7 @@ void Uncertainty::offer_members(int count) {
 
 void Uncertainty::begin_run() {
   wants_member_energies_ = !lmp_->modify->get_compute_by_style("^pair$").empty();
+  fixes_.begin_run();
 }
 
 void Uncertainty::keep_member_energies(const std::vector<double>& energies) {
@@ -26,7 +27,12 @@ void Uncertainty::keep_member_energies(const std::vector<double>& energies) {
   std::copy(energies.begin(), energies.end(), member_energies_.begin());
 }
 
-void Uncertainty::update_spreads(Exchange& exchange, Engine& engine, const Request& step) {
+void Uncertainty::update_spreads(Exchange& exchange, Engine& engine, const Request& step, bool is_trial) {
+  energy_std_.wanted = force_std_.wanted = 0;
+  fixes_.serve(is_trial, [&] { compute_spreads(exchange, engine, step); });
+}
+
+void Uncertainty::compute_spreads(Exchange& exchange, Engine& engine, const Request& step) {
   energy_std_.values = force_std_.values = std::nullopt;
   Request request;
   request.atom_energies = energy_std_.wanted != 0;

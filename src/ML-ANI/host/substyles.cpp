@@ -42,6 +42,13 @@ std::vector<Substyle> substyles(LAMMPS* lmp) {
   return all;
 }
 
+double weight_in_hybrid(LAMMPS* lmp, const LAMMPS_NS::Pair* style) {
+  for (const Substyle& substyle : substyles(lmp)) {
+    if (substyle.style == style) return substyle.weight;
+  }
+  return 0;
+}
+
 bool has_type_pair(LAMMPS* lmp, const LAMMPS_NS::Pair* style, int first_type, int second_type) {
   auto* hybrid = dynamic_cast<PairHybrid*>(lmp->force->pair);
   if (hybrid == nullptr) return style == lmp->force->pair;

@@ -22,6 +22,8 @@ struct Substyle {
 
 std::vector<Substyle> substyles(LAMMPS* lmp);
 
+double weight_in_hybrid(LAMMPS* lmp, const LAMMPS_NS::Pair* style);
+
 // Whether the pair_coeff lines have left this pair of atom types to the style.
 bool has_type_pair(LAMMPS* lmp, const LAMMPS_NS::Pair* style, int first_type, int second_type);
 

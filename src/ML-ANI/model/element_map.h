@@ -1,6 +1,7 @@
 // Which of the model's elements each atom type is. Failures throw ani::Error.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,7 @@ class ElementMap {
   bool has_element(int type) const { return element_of_type_[type] >= 0; }
   bool is_null(int type) const { return symbol(type) == "NULL"; }
   bool is_surplus(int type) const { return symbol(type).empty(); }
+  bool has_null_types() const { return std::count(symbols_.begin(), symbols_.end(), "NULL") > 0; }
   bool has_surplus_types() const { return !symbols_.empty() && symbols_.back().empty(); }
 
   std::string description() const;

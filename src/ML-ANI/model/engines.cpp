@@ -11,7 +11,11 @@
 
 namespace ani::glue {
 
-void Engines::begin_run() { was_set_up_ = false; }
+void Engines::begin_run() {
+  was_set_up_ = false;
+  takes_differences_ = run_takes_differences(*lmp_);
+  choose_reference();
+}
 
 void Engines::choose_reference() {
   if (reference() == EnergyReference::isolated) return;

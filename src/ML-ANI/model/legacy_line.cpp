@@ -1,5 +1,6 @@
 #include "model/legacy_line.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "ani/error.h"
@@ -30,7 +31,11 @@ bool is_legacy_line(const Words& words) {
   return end != words[0].c_str() && *end == '\0';
 }
 
-LegacyLine read_legacy_line(const Words& words) {
+LegacyLine read_legacy_line(const Words& line_and_keywords) {
+  const auto first_keyword =
+      std::find_if(line_and_keywords.begin(), line_and_keywords.end(),
+                   [](const std::string& word) { return word == "allow" || word == "reference"; });
+  const Words words(line_and_keywords.begin(), first_keyword);
   if (words.size() < 3) refuse("the model or the device is missing");
   if (words.size() > 7) refuse("'" + words[7] + "' is one word too many");
   LegacyLine line{words[1], std::strtod(words[0].c_str(), nullptr), {}};
@@ -50,6 +55,7 @@ LegacyLine read_legacy_line(const Words& words) {
   if (chooses_second(words, 6, "single", "double")) {
     line.keywords.insert(line.keywords.end(), {"precision", "double"});
   }
+  line.keywords.insert(line.keywords.end(), first_keyword, line_and_keywords.end());
   return line;
 }
 

@@ -1,4 +1,5 @@
 // lammps-ani's pair_style line: CUTOFF MODEL cpu|cuda [MEMBERS [cuaev|pyaev [full|half [single|double]]]]
+// Our keywords `allow` and `reference` may follow it.
 #pragma once
 
 #include <string>
@@ -16,6 +17,6 @@ struct LegacyLine {
 };
 
 // Throws ani::Error.
-LegacyLine read_legacy_line(const Words& words);
+LegacyLine read_legacy_line(const Words& line_and_keywords);
 
 }  // namespace ani::glue

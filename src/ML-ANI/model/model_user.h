@@ -21,12 +21,15 @@ class ModelUser {
  public:
   // Every rank must call this. It loads the model if need be, and makes the host's atoms current.
   virtual ModelParts model_parts() = 0;
+  // Likewise. What its atoms add to LAMMPS's potential energy merely by being there.
+  virtual double self_energy() = 0;
 
  protected:
   ~ModelUser() = default;
 };
 
-// Those among the pair style and its sub-styles.
+// Those among the pair style and its sub-styles; and those, followed by the fixes.
 std::vector<ModelUser*> pair_model_users(LAMMPS* lmp);
+std::vector<ModelUser*> model_users(LAMMPS* lmp);
 
 }  // namespace ani::glue

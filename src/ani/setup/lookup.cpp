@@ -21,6 +21,11 @@ std::string environment(const char* name) {
   return value != nullptr ? value : "";
 }
 
+std::string lower_case(std::string text) {
+  for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return text;
+}
+
 Words search_folders(const std::string& name) {
   if (fs::path(name).has_parent_path()) return {};
   Words folders;
@@ -37,10 +42,8 @@ constexpr const char* native_suffix = ".safetensors";
 // The paper's ANI-2x and NeuroChem's ani-2x_8x.info both mean ani2x.
 std::string download_hint(const std::string& name) {
   const std::string stem = fs::path(name).stem();
-  std::string key;
-  for (const unsigned char letter : stem.substr(0, stem.find('_'))) {
-    if (letter != '-') key += static_cast<char>(std::tolower(letter));
-  }
+  std::string key = lower_case(stem.substr(0, stem.find('_')));
+  key.erase(std::remove(key.begin(), key.end(), '-'), key.end());
   const Words published = published_names();
   if (std::find(published.begin(), published.end(), key) == published.end()) return "";
   return ". The published model is named " + key +
@@ -96,11 +99,13 @@ std::string model_not_found(const std::string& name, const std::string& suffix) 
 }
 
 std::string find_native_model(const std::string& name) {
-  if (fs::path(name).extension() == ".pt") return find_conversion(name);
+  const std::string extension = lower_case(fs::path(name).extension());
+  if (extension == ".pt" || extension == ".pth") return find_conversion(name);
   if (const std::optional<std::string> path = find_model_file(name, native_suffix)) return *path;
-  if (find_model_file(name, ".info")) {
+  for (const std::string info : {".info", ".INFO"}) {
+    if (!find_model_file(name, info)) continue;
     throw Error("'" + name + "' is a NeuroChem ensemble, which is named by its .info file. Write " +
-                as_argument(name + ".info"));
+                as_argument(name + info));
   }
   throw Error(model_not_found(name, native_suffix) + download_hint(name));
 }

@@ -22,10 +22,10 @@ class IsolatedEngine : public Engine {
       const int centre = atoms.centres[index];
       if (centre >= atoms.owned_count || atoms.element(centre) == no_element) continue;
       const double energy = request.scale * lone_energies_[atoms.element(centre)];
-      results.energy -= energy;
-      if (request.atom_energies) results.atom_energies[centre] -= energy;
+      results.energy -= request.weight(0) * energy;
+      if (request.atom_energies) results.atom_energies[centre] -= request.weight(0) * energy;
+      if (request.member_energies) results.member_energies[0] -= energy;
     }
-    if (request.member_energies) results.member_energies[0] = results.energy;
   }
 
  private:
