@@ -75,48 +75,33 @@ def test_heat_flux(run):
     assert abs(figure(output, "Conductivity")) < 10  # with the self energies in the flux, it is 100,000
 
 
-def test_ml_mm_counts_nothing_twice(run):
+def test_ml_mm(run, root):
     output = run("ml-mm", "--short")
     assert_complete("ml-mm", output)
-    assert abs(figure(output, "Counted twice")) < 0.1  # the solute's own Coulomb energy is hundreds of kcal/mol
+    assert "is C6H12N2O2: 22 atoms and 0 link atoms" in output
     _, r, _, within = np.loadtxt("runs/ml-mm/rdf.txt", skiprows=4, unpack=True)
     assert figure(output, "Hydrogen bonds") == pytest.approx(np.interp(2.5, r + r[0], within), abs=0.051)
+    side_chain = [root / "build/lmp", "-in", "in.ml-mm", "-var", "short", "1", "-var", "region", "11:14"]
+    assert "is CH4: 4 atoms and 1 link atom" in subprocess.check_output(side_chain, cwd="runs/ml-mm", text=True)
 
 
-def test_prepare_writes_the_files_of_ml_mm(root):
-    folder = root / "examples/ml-mm"
-    subprocess.run([sys.executable, folder / "prepare.py", folder / "dipeptide.txt"], check=True)
-    for name in ("solute.data", "solute.coeff"):
-        assert Path(name).read_text() == (folder / name).read_text()
+def test_free_energy_climbs_and_comes_down(run):
+    assert_complete("free-energy", run("free-energy", "--short"))
+    _, stage, share, _ = np.loadtxt("runs/free-energy/samples.txt", unpack=True)
+    assert stage.tolist() == np.repeat(range(12), 5).tolist()
+    assert share * 5 == pytest.approx(np.repeat([0, 1, 2, 3, 4, 5, 5, 4, 3, 2, 1, 0], 5))
 
 
-def test_ml_mm_takes_another_solute(root):
-    """Hydrogen cyanide, which has no oxygen, in a table as Windows saves it."""
-    shutil.copytree(root / "examples/ml-mm", ".", dirs_exist_ok=True)
-    rows = ["h -1.07 0 0 0.2 0.015 2.6 # in Å", "c 0 0 0 0.1 0.2 3.4", "n 1.16 0 0 -0.3 0.17 3.25"]
-    Path("hcn.txt").write_text("\r\n".join(rows), encoding="cp1252")
-    subprocess.run([sys.executable, "prepare.py", "hcn.txt"], check=True)
-    output = subprocess.check_output([root / "build/lmp", "-in", "in.ml-mm", "-var", "short", "1"], text=True)
-    assert abs(figure(output, "Counted twice")) < 0.1
-
-
-@pytest.mark.parametrize(
-    ("solute", "message"),
-    [
-        ("O 0 0 0 -1 0.2 3\nH 1 0 0 0 0 1", "only neutral"),
-        ("O 0 0 0 0 0.2 3\nH 1 0 0", "line 2 is not"),
-        ("Xe 0 0 0 0 0.2 3", "the choices are"),
-        ("O 0 0 0 nan 0.2 3\nH 1 0 0 0 0 1", "line 1 is not"),
-        ("O 0 0 0 0 -0.2 3\nH 1 0 0 0 0 1", "line 1 has a negative epsilon"),
-        ("O 0 0 0 0 0.2 3".encode("utf-16").decode("latin-1"), "save it as UTF-8"),
-        ("", "at least two"),
-    ],
-)
-def test_prepare_refuses(root, solute, message):
-    Path("solute.txt").write_text(solute, encoding="latin-1")
-    result = subprocess.run([sys.executable, root / "examples/ml-mm/prepare.py", "solute.txt"], capture_output=True)
-    assert result.returncode == 1 and message in result.stderr.decode()
-    assert not Path("solute.data").exists()
+def test_free_energy_of_a_gaussian(root, capsys):
+    """If dE/dlambda has mean m and variance v at lambda 0, the free energy is m - v / 2kT."""
+    stage = np.repeat(range(12), 1000)
+    share = np.minimum(stage, 11 - stage) / 5
+    slope = np.random.default_rng(1).normal(-900 - share * 4 / 0.59616, 2)
+    np.savetxt("samples.txt", np.transpose([stage, stage, share, slope]))
+    runpy.run_path(root / "examples/free-energy/plot_free_energy.py")
+    output = capsys.readouterr().out
+    for direction in ("Forward", "Backward"):
+        assert figure(output, direction) == pytest.approx(-900 - 2 / 0.59616, abs=0.1)
 
 
 def test_active_learning_saves_the_frames_that_it_counts(run, root):
@@ -184,7 +169,7 @@ def test_an_install_without_lammps_asks_for_one(root, monkeypatch):
 
 
 def test_list_and_mistakes(run):
-    names = {"water", "dipeptide", "npt", "combustion", "heat-flux", "ml-mm", "active-learning"}
+    names = {"water", "dipeptide", "npt", "combustion", "heat-flux", "ml-mm", "free-energy", "active-learning"}
     assert names <= {line.split()[0] for line in run("--list").splitlines()}
     assert "combustion" in run("fire", status=1)
     assert "unknown option --long" in run("water", "--long", status=1)

@@ -1,0 +1,2 @@
+# fix ani/mm, through the LAMMPS executable.
+ani_add_pytest()
