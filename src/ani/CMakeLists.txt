@@ -6,10 +6,10 @@ target_include_directories(ani_terms INTERFACE ${ANI_ROOT}/src)
 add_library(ani_model STATIC network.cpp potential.cpp)
 target_link_libraries(ani_model PUBLIC ani_terms)
 
-add_library(ani_engine STATIC cluster.cpp engine.cpp serial_tally.cpp)
+add_library(ani_engine STATIC charges.cpp cluster.cpp engine.cpp serial_tally.cpp short_list.cpp)
 target_link_libraries(ani_engine PUBLIC ani_model)
 
-add_library(ani_reference STATIC reference/reference_engine.cpp)
+add_library(ani_reference STATIC reference/reference_dispersion.cpp reference/reference_engine.cpp)
 target_link_libraries(ani_reference PUBLIC ani_engine)
 
 add_library(ani_startup_check STATIC startup_check.cpp)

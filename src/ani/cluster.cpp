@@ -70,6 +70,7 @@ Neighborhood Cluster::neighborhood() const {
   atoms.list.counts = counts_.data();
   atoms.list.table = {table_.data(), slots_};
   atoms.list.rebuilds = serial_;
+  atoms.owners = owners_.empty() ? nullptr : owners_.data();
   return atoms;
 }
 

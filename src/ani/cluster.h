@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "ani/engine.h"
@@ -22,12 +23,15 @@ class Cluster {
   Cluster(const std::vector<Vec3<double>>& positions, std::vector<int> types,
           std::vector<int> element_of_type, const Rows& rows);
 
+  // [atom]: the owned atom of which each is an image. Only a dispersion needs them.
+  void set_owners(std::vector<int> owners) { owners_ = std::move(owners); }
+
   // Borrows from this cluster.
   Neighborhood neighborhood() const;
 
  private:
   std::vector<double> positions_;  // [atom][3]
-  std::vector<int> types_, element_of_type_, centres_, counts_;
+  std::vector<int> types_, element_of_type_, centres_, counts_, owners_;
   std::vector<int> table_;  // [centre][slot]
   int slots_ = 0;
   std::int64_t serial_;  // tells an engine that this is another list than the last

@@ -61,4 +61,13 @@ void require_members(const Request& request, int available) {
   if (!std::isfinite(request.total_weight())) throw Error("a member's weight is not finite");
 }
 
+void fill_ghosts(const Neighborhood& neighborhood, double* values) {
+  if (neighborhood.exchange != nullptr) return neighborhood.exchange->fill_ghosts(values);
+  for (int ghost = neighborhood.owned_count; ghost < neighborhood.atom_count; ++ghost) {
+    if (neighborhood.owners == nullptr)
+      throw Error("a model with dispersion cannot run here, where ghost atoms have no known owners");
+    values[ghost] = values[neighborhood.owners[ghost]];
+  }
+}
+
 }  // namespace ani

@@ -31,8 +31,14 @@ struct Request {
   // repulsion, count total_weight() times. Only Results::member_energies is not weighted.
   std::vector<double> member_weights;
 
+  // How many times the dispersion counts, if not total_weight() times. A zero here skips it, along with its
+  // exchange, and leaves it out of the members' energies too.
+  std::optional<double> dispersion_weight;
+
   double weight(int requested_member) const;
   double total_weight() const;
+  bool wants_dispersion() const { return dispersion_weight != 0.0; }
+  double weight_of_dispersion() const { return dispersion_weight.value_or(total_weight()); }
   bool needs_gradients() const { return forces || virial || atom_virials || centroid_virials; }
 };
 
@@ -98,5 +104,7 @@ class Engine {
 void clear_totals(const Request& request, Results& results);
 void require_host_memory(const Neighborhood& neighborhood);
 void require_members(const Request& request, int available);
+// Gives each ghost its owner's value, by the neighborhood's exchange or its owners. `values` is on the host.
+void fill_ghosts(const Neighborhood& neighborhood, double* values);
 
 }  // namespace ani

@@ -12,7 +12,7 @@
 
 namespace ani {
 
-enum class CutoffShape { cosine, smooth };
+enum class CutoffShape { cosine, smooth, none };  // only a pair term may have none, and then ends in a step
 enum class Activation { celu, gelu };
 
 struct Cutoff {
@@ -46,6 +46,29 @@ struct RepulsionTerm {
   std::vector<RepulsionPair> pairs;  // [element][element], symmetric
 };
 
+// D3 dispersion with Becke-Johnson damping and no three-body part; dispersion.h has the formulas.
+inline constexpr int most_references = 5;
+
+struct DispersionElement {
+  double radius = 0;  // two atoms count as half bonded at the sum of their radii
+  int reference_count = 0;
+  double references[most_references] = {};  // the coordination numbers at which C6 is known
+};
+
+// A pair's energy is -C6 (sixth / (r^6 + damping^6) + eighth / (r^8 + damping^8)) cutoff(r), half to each.
+struct DispersionPair {
+  double sixth = 0;
+  double eighth = 0;
+  double damping = 0;
+  double c6[most_references][most_references] = {};  // in atomic units, by each element's reference
+};
+
+struct DispersionTerm {
+  Cutoff cutoff;
+  std::vector<DispersionElement> elements;
+  std::vector<DispersionPair> pairs;  // [element][element], symmetric
+};
+
 struct Layer {
   int inputs = 0;
   int outputs = 0;
@@ -58,6 +81,12 @@ using Network = std::vector<Layer>;
 
 // One network per element. Elements may differ in shape; all members have the same shapes.
 using Member = std::vector<Network>;
+
+// Atomic charges, which enter no energy; see charges.h.
+struct ChargeTerm {
+  Member networks;             // on the same features, with GELU
+  std::vector<double> shares;  // [element]: how readily it takes up an excess
+};
 
 // Where each block of an atom's features lies: radial blocks by element, then angular blocks by the
 // row-major upper triangle of element pairs.
@@ -95,13 +124,20 @@ struct Model {
 
   // Terms that all members share.
   std::optional<RepulsionTerm> repulsion;
+  std::optional<DispersionTerm> dispersion;
+
+  std::optional<ChargeTerm> charges;
 
   // These describe the model and change no result.
   std::string name;
   std::string citation;  // BibTeX
 
+  // Of the edges that the features and the repulsion share.
+  double network_cutoff() const {
+    return std::max(radial.cutoff.radius, repulsion ? repulsion->cutoff.radius : 0);
+  }
   // The longest of the terms', which the neighbor list must reach.
-  double cutoff() const { return std::max(radial.cutoff.radius, repulsion ? repulsion->cutoff.radius : 0); }
+  double cutoff() const { return std::max(network_cutoff(), dispersion ? dispersion->cutoff.radius : 0); }
   int element_count() const { return static_cast<int>(elements.size()); }
   int member_count() const { return static_cast<int>(members.size()); }
   FeatureLayout layout() const {
@@ -112,11 +148,13 @@ struct Model {
   // Of its weights and biases, beside which the rest is nothing.
   std::size_t memory_bytes() const {
     std::size_t bytes = 0;
-    for (const Member& member : members) {
+    const auto add = [&](const Member& member) {
       for (const Network& network : member) {
         for (const Layer& layer : network) bytes += total_bytes(layer.weights, layer.biases);
       }
-    }
+    };
+    for (const Member& member : members) add(member);
+    if (charges) add(charges->networks);
     return bytes;
   }
 };

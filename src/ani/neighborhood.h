@@ -43,14 +43,13 @@ class GhostExchange {
  public:
   virtual ~GhostExchange() = default;
 
-  // Copies each owned atom's value to its ghosts. `values` is [atom], in the neighborhood's memory, and on a
-  // device the copy is queued on the neighborhood's stream.
+  // Copies each owned atom's value to its ghosts. `values` is [atom], and always on the host.
   virtual void fill_ghosts(double* values) = 0;
 };
 
 // Positions and types may change between calls with no rebuild of the list.
 struct Neighborhood {
-  Memory memory = Memory::host;  // of every array here and in Results, except element_of_type
+  Memory memory = Memory::host;  // of every array here and in Results, except element_of_type and owners
   void* stream = nullptr;        // device work is queued on it
 
   int atom_count = 0;               // owned atoms, then ghosts
@@ -70,8 +69,9 @@ struct Neighborhood {
   NeighborList short_list;
   double short_cutoff = 0;
 
-  const int* owners = nullptr;        // [atom], optional: the owned atom of which each atom is an image
-  GhostExchange* exchange = nullptr;  // optional; the networks and the repulsion need none
+  // A dispersion needs one of these if there are ghosts, and every owned atom that has an element as a centre.
+  const int* owners = nullptr;  // [atom]: the owned atom of which each atom is an image
+  GhostExchange* exchange = nullptr;
 
   ANI_INLINE int element(int atom) const { return element_of_type[types[atom]]; }
 

@@ -41,6 +41,20 @@ void SerialTally::add_energy(int centre, int requested_member, double energy) {
   if (request_.member_energies) results_.member_energies[requested_member] += scaled;
 }
 
+void SerialTally::add_dispersion(int centre, double energy) {
+  if (!is_finite(energy)) results_.status.mark_bad(centre);
+  const double scaled = request_.scale * energy, weighted = request_.weight_of_dispersion() * scaled;
+  results_.energy += weighted;
+  if (request_.atom_energies) results_.atom_energies[centre] += weighted;
+  for (double& member_energy : results_.member_energies) member_energy += scaled;
+}
+
+void SerialTally::add_moment(int centre, int neighbor, const Vec3<double>& moment,
+                             const Vec3<double>& count_gradient) {
+  if (!request_.centroid_virials) return;
+  tally_moment(centre, neighbor, request_.scale * moment, count_gradient, adder(results_.centroid_virials));
+}
+
 void SerialTally::add_edge(int centre, int neighbor, const Vec3<double>& vector,
                            const Vec3<double>& gradient) {
   if (!is_finite(vector) || !is_summable(gradient)) results_.status.mark_bad(centre);

@@ -13,8 +13,11 @@ class SerialTally {
   SerialTally(const Neighborhood& atoms, const Request& request, Results& results);
 
   void add_energy(int centre, int requested_member, double energy);
+  void add_dispersion(int centre, double energy);
   // The gradient is the members' weighted sum.
   void add_edge(int centre, int neighbor, const Vec3<double>& vector, const Vec3<double>& gradient);
+  // See tally_moment().
+  void add_moment(int centre, int neighbor, const Vec3<double>& moment, const Vec3<double>& count_gradient);
 
  private:
   const Request& request_;

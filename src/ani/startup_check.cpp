@@ -19,15 +19,18 @@ Cluster probe_cluster(const Model& model) {
   constexpr int atom_count = 12;
   constexpr int owned = 9;
   std::vector<Vec3<double>> positions;
-  std::vector<int> types;
+  std::vector<int> types, owners;
   for (int atom = 0; atom < atom_count; ++atom) {
     const auto coordinate = [&](int cell, int axis) { return 1.6 * cell + 0.2 * std::sin(3 * atom + axis); };
     positions.push_back({coordinate(atom % 3, 0), coordinate(atom / 3 % 2, 1), coordinate(atom / 6, 2)});
     types.push_back(atom % model.element_count());
+    owners.push_back(atom < owned ? atom : types.back() % owned);
   }
   std::vector<int> element_of_type(model.element_count());
   std::iota(element_of_type.begin(), element_of_type.end(), 0);
-  return {positions, types, element_of_type, owned, model.cutoff() + 1};
+  Cluster cluster(positions, types, element_of_type, owned, model.cutoff() + 1);
+  cluster.set_owners(owners);
+  return cluster;
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ ANI_INLINE EdgeVirial<T> edge_virial(const Vec3<T>& d, const Vec3<T>& g) {
       {d.x * f.x, d.y * f.y, d.z * f.z, d.x * f.y, d.x * f.z, d.y * f.z, d.y * f.x, d.z * f.x, d.z * f.y}};
 }
 
-// The three tallies call add(atom, component, value).
+// The tallies call add(atom, component, value).
 
 template <class T, class Add>
 ANI_INLINE void tally_forces(int centre, int neighbor, const Vec3<T>& g, Add&& add) {
@@ -49,6 +49,16 @@ ANI_INLINE void tally_atom_virials(int centre, int neighbor, const EdgeVirial<T>
 template <class T, class Add>
 ANI_INLINE void tally_centroid_virials(int neighbor, const EdgeVirial<T>& virial, Add&& add) {
   for (int c = 0; c < centroid_size; ++c) add(neighbor, c, virial.component[c]);
+}
+
+// A centre's coordination number acts on its neighbours' energies too, and those lie elsewhere. `moment` sums
+// their slopes along that number, each times its edge; `count_gradient` is this edge's gradient of the number.
+// The centroid virials need this to keep the heat flux exact. It adds nothing to their sum.
+template <class T, class Add>
+ANI_INLINE void tally_moment(int centre, int neighbor, const Vec3<T>& moment, const Vec3<T>& count_gradient,
+                             Add&& add) {
+  tally_centroid_virials(centre, edge_virial(moment, count_gradient), add);
+  tally_centroid_virials(neighbor, edge_virial(T(-1) * moment, count_gradient), add);
 }
 
 // Parallel engines sum per-atom results as integers, whose sum has the same bits in any order. A word's step

@@ -76,6 +76,13 @@ ANI_INLINE Sloped<T> cutoff_function(T r, const Cutoff& cutoff) {
   return {select(inside, fc.value, T(0)), select(inside, fc.slope, T(0))};
 }
 
+// The same for a pair term, which may also end in a step.
+template <class T>
+ANI_INLINE Sloped<T> pair_cutoff(T r, const Cutoff& cutoff) {
+  if (cutoff.shape != CutoffShape::none) return cutoff_function(r, cutoff);
+  return {select(T(cutoff.radius) > r, T(1), T(0)), T(0)};
+}
+
 // Features. An edge adds    radial_factor * gaussian(r) * fc(r),
 // and a pair of edges adds  angular_factor * section_term(cosine) * gaussian(mean r) * fc(r_j) * fc(r_k).
 
@@ -142,7 +149,7 @@ ANI_INLINE Sloped<T> half_repulsion(T r, const RepulsionPair& pair, const Cutoff
   const T inverse = T(1) / r;
   const T exponent = T(pair.decay) * exp2(T(pair.power) * log2(r));
   const T value = T(0.5 * pair.strength) * inverse * exp2(T(-log2_e) * exponent);
-  return Sloped<T>{value, (T(-1) - T(pair.power) * exponent) * inverse * value} * cutoff_function(r, cutoff);
+  return Sloped<T>{value, (T(-1) - T(pair.power) * exponent) * inverse * value} * pair_cutoff(r, cutoff);
 }
 
 // Activations.

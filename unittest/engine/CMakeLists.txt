@@ -1,5 +1,5 @@
 add_library(ani_engine_suite OBJECT
-  boundary.cpp derivatives.cpp engine_suite.cpp invariance.cpp shapes.cpp status.cpp torchani_cases.cpp)
+  boundary.cpp derivatives.cpp dispersion.cpp engine_suite.cpp invariance.cpp shapes.cpp status.cpp torchani_cases.cpp)
 target_link_libraries(ani_engine_suite PUBLIC ani_test_support ani_reference ani_startup_check ani_io)
 target_compile_options(ani_engine_suite PRIVATE -O0)
 

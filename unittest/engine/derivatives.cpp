@@ -48,7 +48,7 @@ constexpr int position_axis[centroid_size] = {0, 1, 2, 0, 0, 1, 1, 2, 2};
 constexpr int force_axis[centroid_size] = {0, 1, 2, 1, 2, 2, 0, 0, 1};
 
 TEST_P(EngineSuite, ForcesAndAtomVirialsMatchFiniteDifferences) {
-  for (const ModelShape& shape : {ModelShape{}, smooth_shape()}) {
+  for (const ModelShape& shape : {ModelShape{}, smooth_shape(), dispersion_shape()}) {
     use(without_self_energies(shape));
     const Structure molecule = random_molecule(8, 3, 11, 1.6);
     const auto partial = partial_forces(reference(), molecule, model());
@@ -70,12 +70,13 @@ TEST_P(EngineSuite, ForcesAndAtomVirialsMatchFiniteDifferences) {
     const Evaluation found = run(molecule);
     EXPECT_TRUE(all_near(found.forces, forces, slack(precision(), forces)));
     EXPECT_TRUE(all_near(found.centroid_virials, centroid, slack(precision(), centroid)));
+    if (shape.dispersion) continue;  // halves go by edges, and its energies reach over two
     EXPECT_TRUE(all_near(found.atom_virials, halves, slack(precision(), halves)));
   }
 }
 
 TEST_P(EngineSuite, VirialMatchesFiniteStrain) {
-  for (const ModelShape& shape : {ModelShape{}, smooth_shape()}) {
+  for (const ModelShape& shape : {ModelShape{}, smooth_shape(), dispersion_shape()}) {
     use(without_self_energies(shape));
     const Structure crystal = random_crystal(8, 3, 12);
     std::vector<double> virial;

@@ -85,7 +85,6 @@ DeviceSystem::DeviceSystem(const Neighborhood& host, Layout layout) : atoms(host
   atoms.centres = upload<int>(host.centre_count, 1, Strided<const int>{host.centres, 1}).data;
   atoms.list = upload(host, host.list);
   if (host.short_cutoff > 0) atoms.short_list = upload(host, host.short_list);
-  atoms.owners = nullptr;
 
   const auto unwritten = [](int, int) { return std::nan(""); };
   results.forces = upload<double>(count, 3, unwritten);

@@ -10,14 +10,15 @@ namespace {
 
 std::string version_1() { return read_file(samples / "version-1.safetensors"); }
 
+std::string version_2() { return read_file(samples / "version-2.safetensors"); }
+
 std::string with_length(const std::string& header) {
   const std::uint64_t length = header.size();
   return std::string(reinterpret_cast<const char*>(&length), sizeof length) + header;
 }
 
 // The file with its header edited. The constants are a string inside JSON: ` stands for its escaped quotes.
-std::string edited(const std::string& old, const std::string& replacement,
-                   const std::string& file = version_1()) {
+std::string edited(const std::string& old, const std::string& replacement, const std::string& file) {
   const auto escaped = [](const std::string& text) { return replace_all(text, "`", R"(\")"); };
   std::uint64_t length = 0;
   std::memcpy(&length, file.data(), sizeof length);
@@ -42,6 +43,22 @@ TEST(Native, Version1StillOpens) {
   EXPECT_EQ(checksum(model), checksum(read_model(samples / "tiny.info")));
 }
 
+TEST(Native, Version2StillOpens) {
+  const Model model = from_native(version_2());
+  EXPECT_EQ(checksum_text(checksum(model)), "2ca1537b");  // from the Python package, which wrote it
+  EXPECT_EQ(model.repulsion.value_or(RepulsionTerm()).cutoff.shape, CutoffShape::none);
+  EXPECT_EQ(model.cutoff(), 8);
+  EXPECT_EQ(model.network_cutoff(), 5.2);
+  EXPECT_EQ(model.dispersion.value_or(DispersionTerm()).elements.at(1).reference_count, 3);
+  EXPECT_EQ(model.charges.value_or(ChargeTerm()).networks.at(1).at(0).weights, model.members[0][1][0].weights);
+  EXPECT_EQ(checksum(from_native(to_native(model))), checksum(model));
+}
+
+TEST(Native, WritesTheOldestVersionThatHoldsTheModel) {
+  EXPECT_THAT(to_native(from_native(version_1())), HasSubstr(R"("format_version":"1")"));
+  EXPECT_THAT(to_native(from_native(version_2())), HasSubstr(R"("format_version":"2")"));
+}
+
 TEST(Native, TheShippedModelIsAni1x) {
   const Model model = read_model(source_path("potentials/ani1x.safetensors"));
   EXPECT_EQ(model.name, "ANI-1x");
@@ -51,7 +68,7 @@ TEST(Native, TheShippedModelIsAni1x) {
 }
 
 TEST(Native, KeepsEveryTerm) {
-  for (const ModelShape& shape : {ModelShape(), smooth_shape()}) {
+  for (const ModelShape& shape : {ModelShape(), smooth_shape(), dispersion_shape()}) {
     Model model = *random_model(shape);
     model.name = "a \"name\"";
     model.citation = "@Misc{key,\n author = {Mako\xC5\x9B}}";
@@ -96,13 +113,14 @@ TEST(Native, ReadsEachEditOrNamesItsFault) {
   ASSERT_FALSE(edits.empty());
   for (const auto& edit : edits) {
     SCOPED_TRACE(edit["name"].get<std::string>());
+    const std::string sample = edit.contains("version") ? version_2() : version_1();
     std::string file =
-        edited(edit["old"], edit["new"].get<std::string>() + std::string(edit.value("padding", 0), ' '));
+        edited(edit["old"], edit["new"].get<std::string>() + std::string(edit.value("padding", 0), ' '), sample);
     if (edit.contains("unchecked")) file = edited(R"("checksum")", R"("unchecked")", file);
     if (edit.contains("error"))
       EXPECT_THAT(refusal_of(file), HasSubstr(edit["error"].get<std::string>()));
     else
-      EXPECT_EQ(checksum(from_native(file)) != checksum(from_native(version_1())), edit.contains("differs"));
+      EXPECT_EQ(checksum(from_native(file)) != checksum(from_native(sample)), edit.contains("differs"));
   }
 }
 

@@ -11,20 +11,29 @@ import ml_ani
 import numpy as np
 import seeded_models
 import torch
+from torchani.arch import ANIq
 from torchani.constants import ATOMIC_MASS, ATOMIC_NUMBER
 from torchani.neighbors import Neighbors
 from torchani.nn import AtomicNetwork, TightCELU
+from torchani.potentials import TwoBodyDispersionD3
 
 FOLDER = Path(__file__).resolve().parents[1] / "reference"
 KCAL_PER_HARTREE = 627.5094738898777
 ROWS, COLUMNS = [0, 1, 2, 0, 0, 1, 1, 2, 2], [0, 1, 2, 1, 2, 2, 0, 0, 1]  # LAMMPS's order of nine components
 
 # The model, its cell (rows are lattice vectors), whether that is periodic, the atoms and their least distance.
+# A model's further cases add to its name.
 CASES = [
     (seeded_models.smooth_gelu, [[6.6, 0, 0], [1.1, 6.2, 0], [-0.8, 1.3, 6.9]], True, 28, 1.2),
     (seeded_models.odd_shapes, [[6, 0, 0], [0, 6, 0], [0, 0, 6]], False, 21, 1.2),
     (seeded_models.added_repulsion, [[4.1, 0, 0], [0, 4.4, 0], [0, 0, 3.9]], True, 10, 0.7),
     (seeded_models.minimal, [[3.3, 0, 0], [0.4, 5.0, 0], [0, 0, 5.5]], True, 11, 1.2),
+    (seeded_models.dispersion, [[5.2, 0, 0], [0.9, 5.6, 0], [-0.7, 1.1, 6.1]], True, 14, 1.1),
+    (seeded_models.dispersion, [[9, 0, 0], [0, 4, 0], [0, 0, 3]], False, 21, 1.0, "-molecule"),
+    (seeded_models.dispersion, [[2.9, 0, 0], [0, 2.8, 0], [0, 0, 3.0]], True, 7, 1.1, "-compressed"),
+    (seeded_models.bare_repulsion, [[3, 0, 0], [0, 3, 0], [0, 0, 4]], False, 9, 0.9),
+    (seeded_models.shared_network, [[4.6, 0, 0], [0.5, 4.4, 0], [0, 0, 4.9]], True, 9, 1.2),
+    (seeded_models.charges, [[5.6, 0, 0], [0.7, 4.4, 0], [0, 0, 4.9]], True, 12, 1.0),
 ]
 
 
@@ -62,18 +71,39 @@ def gradient(value, variable):
     return torch.autograd.grad(value, variable, retain_graph=True)[0]
 
 
-def centroid_virial(model, species, positions, cell, pbc):
-    """An edge's virial goes to the neighbour, so each atom's energy is differentiated by itself."""
-    indices = model.species_converter(species)
-    pairs, _, vectors = model.neighborlist(model.cutoff, indices, positions.detach(), cell, pbc)
-    vectors.requires_grad_()
-    neighbors = Neighbors(pairs, vectors.norm(dim=1), vectors)
-    energies = model.compute_from_neighbors(indices, positions, neighbors, atomic=True).energies[0]
-    virial = torch.zeros(len(energies), 9, dtype=torch.float64)
-    for atom, energy in enumerate(energies):
-        other = torch.where(pairs[0] == atom, pairs[1], pairs[0])
-        virial.index_add_(0, other, -vectors[:, ROWS] * gradient(energy, vectors)[:, COLUMNS])
+def centroid_virial(model, species, positions, cell):
+    """The sum, over atoms i and images k, of (x_i - x_k) times the gradient of i's energy by x_k.
+
+    The networks see a cluster of images within one cutoff, and the dispersion within two.
+    """
+    indices, home = model.species_converter(species)[0], positions[0].detach()
+    virial = torch.zeros(len(home), 9, dtype=torch.float64)
+    for potential in model.potentials.values():
+        reach = potential.cutoff * (2 if isinstance(potential, TwoBodyDispersionD3) else 1)
+        shifts = torch.zeros(1, 3) if cell is None else translations(cell, reach)
+        for atom, centre in enumerate(home):
+            vectors = (home + shifts[:, None] - centre).flatten(0, 1)
+            distances, order = vectors.norm(dim=1).sort()
+            order = order[distances < reach]
+            owners, cluster = order % len(home), vectors[order].requires_grad_()
+            neighbors = pairs_of_the_first(cluster, potential.cutoff)
+            energies = potential.compute_from_neighbors(indices[owners][None], cluster[None], neighbors, atomic=True)
+            slopes = gradient(energies.energies[0, 0], cluster)
+            virial.index_add_(0, owners, -cluster[:, ROWS] * slopes[:, COLUMNS])
     return virial
+
+
+def translations(cell, reach):
+    counts = (reach * torch.linalg.inv(cell).norm(dim=0)).int() + 2
+    return torch.cartesian_prod(*(torch.arange(-count, count + 1) for count in counts.tolist())).double() @ cell
+
+
+def pairs_of_the_first(cluster, cutoff):
+    """All that the first atom's energy depends on. The cluster is sorted by distance from it."""
+    near = int((cluster.norm(dim=1) < cutoff).sum())
+    pairs = (torch.cdist(cluster[:near], cluster) < cutoff).triu(1).nonzero().T
+    vectors = cluster[pairs[0]] - cluster[pairs[1]]
+    return Neighbors(pairs, vectors.norm(dim=1), vectors)
 
 
 def evaluate(model, symbols, positions, cell):
@@ -88,7 +118,7 @@ def evaluate(model, symbols, positions, cell):
     energies = model((species, positions), cell, pbc, atomic=True, ensemble_values=True).energies
     energies = energies.reshape(-1, len(symbols))  # [member, atom]
     forces = torch.cat([-gradient(member.sum(), positions) for member in energies])
-    centroid = centroid_virial(model, species, positions, cell, pbc)
+    centroid = centroid_virial(model, species, positions, cell)
     values = {
         "energy": energies.mean(0).sum(),
         "member_energies": energies.sum(1),
@@ -99,10 +129,13 @@ def evaluate(model, symbols, positions, cell):
         "energy_std": energies.std(0, correction=0),
         "force_std": forces.var(0, correction=0).sum(1).sqrt(),
     }
-    return {key: (value.detach().numpy() * KCAL_PER_HARTREE).round(9).tolist() for key, value in values.items()}
+    values = {key: value * KCAL_PER_HARTREE for key, value in values.items()}
+    if isinstance(model, ANIq):
+        values["charge"] = model((species, positions), cell, pbc).atomic_charges[0]
+    return {key: value.detach().numpy().round(9).tolist() for key, value in values.items()}
 
 
-def write_case(make_model, cell, periodic, count, least_distance):
+def write_case(make_model, cell, periodic, count, least_distance, suffix=""):
     name, about = make_model.__name__.replace("_", "-"), make_model.__doc__.rstrip(".")
     model, cell = make_model(), np.array(cell, float)
     ml_ani.export(model, FOLDER / f"models/{name}.safetensors")
@@ -116,8 +149,8 @@ def write_case(make_model, cell, periodic, count, least_distance):
         "boundary": "p p p" if periodic else "f f f",
     } | evaluate(model, [elements[k] for k in types], positions, cell if periodic else None)
     rows = ",\n".join(f'"{key}": {json.dumps(value)}' for key, value in case.items())
-    (FOLDER / f"torchani-{name}.json").write_text(f"{{\n{rows}\n}}\n")
-    (FOLDER / f"torchani-{name}.data").write_text(data_file(about, elements, types, positions, cell))
+    (FOLDER / f"torchani-{name}{suffix}.json").write_text(f"{{\n{rows}\n}}\n")
+    (FOLDER / f"torchani-{name}{suffix}.data").write_text(data_file(about, elements, types, positions, cell))
 
 
 if __name__ == "__main__":

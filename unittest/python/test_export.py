@@ -1,10 +1,13 @@
 """ml_ani.export on live models. These alone need PyTorch and TorchANI 2."""
 
 import re
+from dataclasses import replace
+from pathlib import Path
 
 import ml_ani
+import numpy as np
 import pytest
-from ml_ani import native
+from ml_ani import dispersion, native
 from paths import ROOT
 
 pytest.importorskip("torchani", reason="ml_ani.export's tests need TorchANI")
@@ -17,7 +20,8 @@ from ml_ani.torchscript.export import load
 from ml_ani.torchscript.structures import Structure
 from torchani.arch import simple_ani, simple_aniq
 from torchani.cutoffs import CutoffSmooth
-from torchani.potentials import RepulsionZBL
+from torchani.nn import SingleNN
+from torchani.potentials import RepulsionZBL, TwoBodyDispersionD3
 
 LOT = "b973c-def2mtzvp"
 
@@ -89,24 +93,63 @@ def test_a_wrapper_that_may_change_the_energy_is_refused(tmp_path, wrap, message
         ml_ani.export(wrap(seeded_models.plain()), tmp_path / "m")
 
 
-def test_torchanis_own_ani2xr_passes_for_it(tool):
-    """Built as torchani.models.ANI2xr builds it, before that loads the weights."""
-    torch.save(simple_ani(["H", "C", "N", "O", "F", "S", "Cl"], "wb97x-631gd", 8).state_dict(), "ani2xr.pt")
-    assert "Model      ANI-2xr" in tool("download", "ani2xr", "--from", "ani2xr.pt")
+ZNUM_ORDER, ORDER_2X = ["H", "C", "N", "O", "F", "S", "Cl"], ["H", "C", "N", "O", "S", "F", "Cl"]
+R2S = {"radial_start": 0.8, "angular_start": 0.8, "radial_cutoff": 5.1, "repulsion_cutoff": False}
+SNN = {"container": "SingleNN", "container_ctor": "large", "sections": 6}
 
 
-def test_the_advice_for_ani_r2s_gives_its_forces(tool):
-    features = {"radial_start": 0.8, "angular_start": 0.8, "radial_cutoff": 5.1, "repulsion_cutoff": False}
-    model = simple_ani(["H", "C", "N", "O", "S", "F", "Cl"], LOT, **features).double()
-    torch.save(model.state_dict(), "r2s.pt")
-    numbers, positions = torch.tensor([[16, 9, 1]]), torch.tensor([[[0, 0, 0], [1.5, 0, 0], [0, 1.2, 0.0]]]).double()
-    expected = torchani.single_point(model, numbers, positions, forces=True)["forces"][0]
+@pytest.mark.parametrize(
+    ("key", "version", "symbols", "lot", "options"),
+    [
+        ("ani2xr", "1", ZNUM_ORDER, "wb97x-631gd", {}),
+        ("ani2dr", "2", ZNUM_ORDER, LOT, {"dispersion": True}),
+        ("snnani2xr", "1", ZNUM_ORDER, "wb97x-631gd", SNN),
+        ("anir2swater", "2", ORDER_2X, "r2scan3c_water-def2mtzvpp", R2S),
+    ],
+)
+def test_torchanis_own_architecture_passes_for_its_model(tool, key, version, symbols, lot, options):
+    """Built as torchani.models builds it, before that loads the weights."""
+    model = simple_ani(symbols, lot, 8, **options)
+    torch.save(model.state_dict(), "weights.pt")
+    printed = tool("download", key, "--from", "weights.pt")
+    ml_ani.export(model, "live")
+    metadata, _ = native.load(Path("live"))
+    assert f"Checksum   {metadata['checksum']}" in printed and metadata["format_version"] == version
+    assert "does not" in tool.refusal("download", "anir2s", "--from", "weights.pt")
 
-    exec(re.search(r"set (model.* = 5.1),", tool.refusal("convert", "r2s.pt"))[1])
-    export_torchani(model, "edges.pt")
-    structure = Structure(numbers[0], positions[0].detach().requires_grad_(), None)
-    energy = load("edges.pt")(structure.numbers, *structure.edges(5.1)).sum()
-    assert torch.allclose(-torch.autograd.grad(energy, structure.positions)[0], expected, rtol=0, atol=1e-9)
+
+@pytest.mark.parametrize("make", [seeded_models.dispersion, seeded_models.shared_network, seeded_models.charges])
+def test_a_scripted_model_converts_as_the_live_one_does(tool, make):
+    ml_ani.export(make(), "live")
+    torch.jit.save(torch.jit.script(make()), "scripted.pt")
+    assert tool.checksum("scripted.pt") == tool.checksum("live")
+
+
+@pytest.mark.parametrize("embedding", ["one-hot", "none", "continuous"])
+def test_a_shared_network_becomes_ordinary_ones(tmp_path, embedding):
+    model = simple_ani(["H", "O"], LOT, radial_shifts=2, angular_shifts=1, sections=1)
+    shared = SingleNN.build(["H", "O"], model.aev_computer.out_dim, (9, 8), embed_kind=embedding)
+    model.potentials["nnp"].neural_networks = shared
+    ml_ani.export(model, tmp_path / "m")
+    features = torch.rand(1, 2, model.aev_computer.out_dim)
+    expected = shared(torch.tensor([[0, 1]]), features, atomic=True)[0]
+    for network, values, energy in zip(native.read(tmp_path / "m").networks.values(), features[0], expected, strict=True):
+        for layer in network:
+            output = torch.tensor(layer.weights[0]) @ values + torch.tensor(0 if layer.biases is None else layer.biases[0])
+            values = torch.nn.functional.gelu(output)
+        assert output.item() == pytest.approx(energy.item(), abs=1e-7)
+
+
+def test_an_added_dispersion_is_torchanis_for_every_shipped_element(tool):
+    symbols = list(dispersion._shipped()["elements"])
+    model = seeded_models.build(1, dict.fromkeys(symbols, (1,)), *seeded_models.few_features(5, "smooth"), 1, "gelu", False)
+    ml_ani.export(model, "plain")
+    tool("convert", "plain", "--add-dispersion", "B3LYP", "-o", "added")
+    model.potentials["d3"] = TwoBodyDispersionD3.from_functional(symbols, "b3lyp", cutoff=8.0)
+    ml_ani.export(model, "live")
+    added, live = (native.read(Path(name)).dispersion for name in ("added", "live"))
+    assert replace(added, pairs=[]) == replace(live, pairs=[])
+    np.testing.assert_allclose(added.pairs, live.pairs, rtol=2e-7)  # PyTorch's float32 roots vary in the last bit
 
 
 def test_rounding_of_float64_weights_is_announced(tmp_path):
@@ -119,10 +162,9 @@ def test_rounding_of_float64_weights_is_announced(tmp_path):
 @pytest.mark.parametrize(
     ("make", "name"),
     [
-        (lambda: simple_ani(["H"], LOT, dispersion=True), "D3 dispersion"),
-        (lambda: simple_aniq(["H"], LOT), "charges"),
-        (lambda: simple_ani(["H"], LOT, container="SingleNN"), "SingleNN"),
-        (lambda: simple_ani(["H"], LOT, repulsion_cutoff=False), "past the radial cutoff"),
+        (lambda: simple_aniq(["H"], LOT, merge_charge_networks=True), "charges from the energy's own"),
+        (lambda: simple_aniq(["H"], LOT, scale_charge_normalizer_weights=False), "not scaled"),
+        (lambda: simple_ani(["H"], LOT, radial_cutoff=4.0, repulsion_cutoff=False), "past the radial cutoff"),
         (lambda: simple_ani(["H"], LOT, cutoff_fn=CutoffSmooth(4)), "order 4"),
         (lambda: simple_ani(["H"], LOT, activation=torch.nn.GELU("tanh")), "tanh"),
         (lambda: changed(lambda m: m.potentials.update({"zbl": RepulsionZBL(m.symbols)})), "RepulsionZBL"),

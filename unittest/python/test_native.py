@@ -57,7 +57,8 @@ def test_added_repulsion_is_torchanis(tool):
 
 @pytest.mark.parametrize("edit", EDITS, ids=lambda edit: edit["name"])
 def test_an_edit_reads_or_names_its_fault(tool, edit):
-    data = VERSION_1.read_bytes()
+    sample = SAMPLES / f"version-{edit.get('version', 1)}.safetensors"
+    data = sample.read_bytes()
     end = 8 + int.from_bytes(data[:8], "little")
     old, new = (edit[key].replace("`", r"\"").encode() for key in ("old", "new"))
     assert old in data[8:end]
@@ -68,7 +69,7 @@ def test_an_edit_reads_or_names_its_fault(tool, edit):
     if "error" in edit:
         assert edit["error"] in tool.refusal("info", "edited")
     else:
-        assert (tool.checksum("edited") != tool.checksum(VERSION_1)) == ("differs" in edit)
+        assert (tool.checksum("edited") != tool.checksum(sample)) == ("differs" in edit)
 
 
 @pytest.mark.parametrize(

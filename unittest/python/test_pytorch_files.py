@@ -36,6 +36,10 @@ def repacked(name, change):
         ("smooth-gelu.pt", ["--like", "ani2xr"], SMOOTH_GELU),
         ("smooth-gelu-lammps-ani.pt", [], SMOOTH_GELU),
         ("odd-shapes-scripted.pt", [], CASE_MODELS / "odd-shapes.safetensors"),
+        ("dispersion.pt", ["--like", "ani2dr"], CASE_MODELS / "dispersion.safetensors"),
+        ("bare-repulsion.pt", ["--like", "anir2s_water"], CASE_MODELS / "bare-repulsion.safetensors"),
+        ("shared-network.pt", ["--like", "SnnANI2xr"], CASE_MODELS / "shared-network.safetensors"),
+        ("charges.pt", ["--like", "ANI-mbis"], CASE_MODELS / "charges.safetensors"),
     ],
 )
 def test_a_conversion_equals_the_live_models_export(tool, name, options, expected):
@@ -66,10 +70,11 @@ def test_a_likeness_that_does_not_fit_is_refused(tool):
         "--radial-cutoff 5.1 --angular-cutoff 3.5 --cutoff-shape smooth --activation gelu --repulsion-cutoff 5.1",
     ],
 )
-def test_no_options_make_ani_r2s_another_model(tool, options):
+def test_ani_r2s_is_never_given_a_cutoff_function_unasked(tool, options):
     write_state_dict(Path("r2s.pt"), like_ani2xr("H C N O S F Cl", start=0.8, cutoff=5.1, members=1))
     refusal = tool.refusal("convert", "r2s.pt", *options.split())
-    assert "ANI-r2s" in refusal and "--" not in refusal.partition("r2s.pt")[2]
+    assert "--repulsion-shape none" in refusal or "leave out --like" in refusal
+    assert "xTB, plain cutoff 5.1" in tool("info", "r2s.pt", "--like", "anir2s")
 
 
 def test_published_weights_keep_their_own_constants(tool, monkeypatch):
@@ -101,8 +106,8 @@ def test_a_checkpoint_of_a_wrapped_model_converts():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda d: d | {"potentials.dispersion_d3.sqrt_charge_ab": np.ones(1)}, "D3 dispersion.*ani/torch"),
-        (lambda d: d | {"potentials.nnp.charge_networks.atomics.H.layers.0.weight": np.ones(1)}, "charges"),
+        (lambda d: d | {"potentials.dispersion_d3.sqrt_charge_ab": np.ones(1)}, "lacks the dispersion C6"),
+        (lambda d: d | {"potentials.nnp.charge_networks.atomics.H.layers.0.weight": np.ones((1, 1))}, "--like animbis"),
         (lambda d: d | {"potentials.mine.scale": np.ones(1)}, r"custom module \(potentials.mine.scale\)"),
         (lambda d: d | {"aev_computer.EtaR": np.ones(2)}, "2 values of radial eta"),
         (lambda d: d | {"other.aev_computer.EtaR": np.ones(1)}, "a second set"),

@@ -48,7 +48,33 @@ RepulsionTerm repulsion_term(int elements) {
   return term;
 }
 
+// Elements have 2, 5, 3, 1 and 4 references in turn.
+DispersionTerm dispersion_term(int elements) {
+  DispersionTerm term{{CutoffShape::smooth, 5.5}, {}, {}};
+  for (int a = 0; a < elements; ++a) {
+    term.elements.push_back({0.7 + 0.1 * (a % 4), 1 + (1 + 3 * a) % 5});
+    for (int i = 0; i < term.elements[a].reference_count; ++i) term.elements[a].references[i] = 0.95 * i;
+  }
+  for (int a = 0; a < elements; ++a) {
+    for (int b = 0; b < elements; ++b) {
+      DispersionPair pair{0.5, 3 + 0.2 * (a + b), 2.6 + 0.05 * (a + b)};
+      for (int i = 0; i < term.elements[a].reference_count; ++i) {
+        for (int j = 0; j < term.elements[b].reference_count; ++j)
+          pair.c6[i][j] = 20.0 / (1 + 0.3 * (i + j)) + (a * i + b * j) % 3;
+      }
+      term.pairs.push_back(pair);
+    }
+  }
+  return term;
+}
+
 }  // namespace
+
+ModelShape dispersion_shape() {
+  ModelShape shape = smooth_shape();
+  shape.dispersion = true;
+  return shape;
+}
 
 ModelShape smooth_shape() {
   ModelShape shape;
@@ -78,6 +104,7 @@ std::shared_ptr<Model> random_model(const ModelShape& shape, unsigned seed) {
                     evenly_spaced(0.8, 2.2 / shape.angular_shifts, shape.angular_shifts),
                     evenly_spaced(pi / 2 / shape.sections, pi / shape.sections, shape.sections)};
   if (shape.repulsion) model->repulsion = repulsion_term(shape.elements);
+  if (shape.dispersion) model->dispersion = dispersion_term(shape.elements);
   model->activation = shape.activation;
   model->members.resize(shape.members);
   for (Member& member : model->members) {

@@ -19,13 +19,17 @@ struct ModelShape {
   Activation activation = Activation::celu;
   bool biases = true;
   bool repulsion = false;
+  bool dispersion = false;
   bool elements_differ = true;  // each later element is a little wider, and the third is deeper
 };
 
 // Like ANI-2xr: smooth cutoffs, GELU, no biases and repulsion. Its energy has every derivative.
 ModelShape smooth_shape();
 
-// The radial cutoff is 4.1 angstrom and the angular one 3.
+// The same, with a dispersion that is far stronger than any real one.
+ModelShape dispersion_shape();
+
+// The radial cutoff is 4.1 angstrom, the angular one 3 and the dispersion's 5.5.
 std::shared_ptr<Model> random_model(const ModelShape& shape, unsigned seed = 1);
 
 }  // namespace ani::test

@@ -103,7 +103,9 @@ System make_system(const Structure& structure, double list_cutoff) {
       element_of_type.push_back(element_of_type.back() + 1);
     }
   }
-  return {Cluster(positions, types, element_of_type, structure.size(), list_cutoff), owners};
+  System system{Cluster(positions, types, element_of_type, structure.size(), list_cutoff), owners};
+  system.cluster.set_owners(owners);
+  return system;
 }
 
 Evaluation evaluate(Engine& engine, const System& system, const Request& request) {

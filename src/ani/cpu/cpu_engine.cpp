@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <exception>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -33,6 +34,7 @@ class CpuEngine : public Engine {
       : potential_(std::move(potential)),
         precision_(precision),
         kernels_(set.make_kernels(potential_, precision)),
+        dispersion_(potential_.model().dispersion ? kernels_->make_dispersion() : nullptr),
         instruction_set_(set.name),
         threads_(std::max(1, threads)) {}
 
@@ -46,11 +48,11 @@ class CpuEngine : public Engine {
     std::size_t bytes = total_bytes(*kernels_, plan_, atoms_, rough_atoms_, sums_);
     for (const Thread& thread : threads_)
       bytes += bytes_of(thread.sums) + (thread.worker ? bytes_of(*thread.worker) : 0);
-    return bytes;
+    return bytes + (dispersion_ ? bytes_of(*dispersion_) : 0);
   }
 
   void compute(const Neighborhood& neighborhood, const Request& request, Results& results) override {
-    const Neighborhood atoms = neighborhood.for_cutoff(potential_.model().cutoff());
+    const Neighborhood atoms = neighborhood.for_cutoff(potential_.model().network_cutoff());
     require_host_memory(atoms);
     require_members(request, potential_.model().member_count());
 
@@ -61,11 +63,21 @@ class CpuEngine : public Engine {
     rough_atoms_.grow_to(atoms.atom_count);
     sums_.grow_to(static_cast<std::size_t>(atoms.atom_count) * layout.width);
     const Step step{atoms_.data(), rough_atoms_.data(), atoms.list, request, layout, results.atom_energies};
+    std::optional<Step> dispersion_step;
+    if (dispersion_ && request.wants_dispersion()) {
+      dispersion_step = step;
+      dispersion_step->list = neighborhood.list;
+      find_coordination(neighborhood, *dispersion_step);
+    }
     std::exception_ptr failure;
 #pragma omp parallel num_threads(thread_count())
     {
-      load_atoms(atoms, step);
-      compute_chunks(step, failure);
+      if (dispersion_step) {
+        blend_atoms(atoms.atom_count, step);
+      } else {
+        load_atoms(atoms, step);
+      }
+      compute_chunks(step, dispersion_step, failure);
 #pragma omp barrier
       if (precision_ == Precision::float32) {
         store_sums<float>(atoms.atom_count, step, results);
@@ -85,7 +97,20 @@ class CpuEngine : public Engine {
 
   int thread_count() const { return static_cast<int>(threads_.size()); }
 
-  // The next three share their loops among the threads of compute().
+  // The exchange may call MPI, so it comes between parallel regions.
+  void find_coordination(const Neighborhood& atoms, const Step& step) {
+    double* coordination = dispersion_->start(atoms.atom_count, thread_count());
+    std::exception_ptr failure;
+#pragma omp parallel num_threads(thread_count())
+    {
+      load_atoms(atoms, step);
+      share_chunks(failure, [&](Chunk& chunk) { dispersion_->count_bonds(omp_get_thread_num(), step, chunk); });
+    }
+    if (failure) std::rethrow_exception(failure);
+    fill_ghosts(atoms, coordination);
+  }
+
+  // The next five share their loops among the threads of a parallel region.
 
   void load_atoms(const Neighborhood& atoms, const Step& step) {
 #pragma omp for schedule(static)
@@ -95,20 +120,37 @@ class CpuEngine : public Engine {
     }
   }
 
-  void compute_chunks(const Step& step, std::exception_ptr& failure) {
+  void blend_atoms(int atom_count, const Step& step) {
+    constexpr int together = 256;
+#pragma omp for schedule(static)
+    for (int first = 0; first < atom_count; first += together)
+      dispersion_->blend(step, first, std::min(first + together, atom_count));
+  }
+
+  template <class Work>
+  void share_chunks(std::exception_ptr& failure, Work work) {
     [[maybe_unused]] const FlushDenormals mode;
-    Thread& thread = threads_[omp_get_thread_num()];
 #pragma omp for schedule(dynamic) nowait
     for (int index = 0; index < plan_.size(); ++index) {
       try {
-        if (!thread.worker) thread.worker = kernels_->make_worker();
-        thread.sums.open({sums_.data(), step.sums.width}, thread_count() == 1);
-        thread.worker->compute(step, plan_[index], thread.sums);
+        work(plan_[index]);
       } catch (...) {  // no exception may leave a parallel region
 #pragma omp critical(ani_cpu_failure)
         failure = std::current_exception();
       }
     }
+  }
+
+  void compute_chunks(const Step& step, const std::optional<Step>& dispersion_step,
+                      std::exception_ptr& failure) {
+    Thread& thread = threads_[omp_get_thread_num()];
+    share_chunks(failure, [&](Chunk& chunk) {
+      if (!thread.worker) thread.worker = kernels_->make_worker();
+      thread.sums.open({sums_.data(), step.sums.width}, thread_count() == 1);
+      thread.worker->compute(step, chunk, thread.sums);
+      chunk.dispersion = 0;
+      if (dispersion_step) dispersion_->add(omp_get_thread_num(), *dispersion_step, chunk, thread.sums);
+    });
     thread.sums.flush();
   }
 
@@ -139,10 +181,12 @@ class CpuEngine : public Engine {
     clear_totals(request, results);
     for (int index = 0; index < plan_.size(); ++index) {
       const Chunk& chunk = plan_[index];
+      const double dispersion = request.scale * chunk.dispersion;
+      results.energy += request.weight_of_dispersion() * dispersion;
       for (int member = 0; member < request.member_count; ++member) {
         const double energy = request.scale * chunk.member_energies[member];
         results.energy += request.weight(member) * energy;
-        if (request.member_energies) results.member_energies[member] += energy;
+        if (request.member_energies) results.member_energies[member] += energy + dispersion;
       }
       for (int c = 0; c < virial_size; ++c) results.virial[c] += request.scale * chunk.virial[c];
       results.status.merge(chunk.status);
@@ -152,6 +196,7 @@ class CpuEngine : public Engine {
   Potential potential_;
   Precision precision_;
   std::unique_ptr<Kernels> kernels_;
+  std::unique_ptr<DispersionKernels> dispersion_;  // or null
   std::string instruction_set_;
   std::vector<Thread> threads_;
   ChunkPlan plan_;

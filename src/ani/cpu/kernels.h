@@ -61,6 +61,7 @@ struct alignas(cache_line) Chunk {
   int size = 0;
 
   std::vector<double> member_energies;
+  double dispersion = 0;
   std::array<double, 6> virial{};
   Status status;
 };
@@ -73,11 +74,27 @@ class Worker {
   virtual std::size_t memory_bytes() const = 0;
 };
 
+// The dispersion, which takes three sweeps. Its steps have the long list.
+class DispersionKernels {
+ public:
+  virtual ~DispersionKernels() = default;
+
+  // Makes room, before any thread starts. Returns the coordination numbers, [atom], for ghosts to be filled in.
+  virtual double* start(int atom_count, int threads) = 0;
+  virtual void count_bonds(int thread, const Step& step, const Chunk& chunk) = 0;
+  virtual void blend(const Step& step, int first_atom, int end_atom) = 0;
+  // Adds to the totals and sums that a Worker has begun.
+  virtual void add(int thread, const Step& step, Chunk& chunk, SumsWriter& sums) = 0;
+
+  virtual std::size_t memory_bytes() const = 0;
+};
+
 // A model laid out for one instruction set and precision, which its workers share.
 class Kernels {
  public:
   virtual ~Kernels() = default;
   virtual std::unique_ptr<Worker> make_worker() = 0;
+  virtual std::unique_ptr<DispersionKernels> make_dispersion() = 0;
   virtual std::size_t memory_bytes() const = 0;
 };
 

@@ -35,14 +35,17 @@ class CentreTally {
     ANI_UNROLL
     for (int c = 0; c < virial_size; ++c) virial_[c] += virial.component[c];
 
-    const auto add_to = [&team](Matrix<FixedPoint<T>> array) {
-      return [&team, array](int atom, int c, T value) { atomic_add(team, array[atom][c], to_fixed(value)); };
-    };
     if (sums_.virials.data != nullptr)
-      tally_atom_virials(centre_, edge.neighbor, virial, add_to(sums_.virials));
+      tally_atom_virials(centre_, edge.neighbor, virial, adder(team, sums_.virials));
     if (sums_.centroid_virials.data != nullptr) {
-      tally_centroid_virials(edge.neighbor, virial, add_to(sums_.centroid_virials));
+      tally_centroid_virials(edge.neighbor, virial, adder(team, sums_.centroid_virials));
     }
+  }
+
+  // Only if centroid virials are requested.
+  template <class Team>
+  ANI_INLINE void add_moment(const Team& team, int neighbor, const Vec3<T>& moment, const Vec3<T>& count_gradient) {
+    tally_moment(centre_, neighbor, moment, count_gradient, adder(team, sums_.centroid_virials));
   }
 
   // The whole team must call this. The centre's virial goes to a column of `virials`, unless that is null.
@@ -73,6 +76,11 @@ class CentreTally {
   ANI_INLINE static void atomic_add(const Team& team, FixedPoint<T>& sum, const FixedPoint<T>& term) {
     ANI_UNROLL
     for (int word = 0; word < words; ++word) team.atomic_add(&sum.words[word], term.words[word]);
+  }
+
+  template <class Team>
+  ANI_INLINE static auto adder(const Team& team, Matrix<FixedPoint<T>> array) {
+    return [&team, array](int atom, int c, T value) { atomic_add(team, array[atom][c], to_fixed(value)); };
   }
 
   const AtomSums<T>& sums_;

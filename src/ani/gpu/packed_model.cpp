@@ -30,7 +30,7 @@ void pack_featurizer(const Model& model, PackedModel<T>& packed) {
   featurizer.section_count = static_cast<int>(packed.sections.size());
   featurizer.layout = {model.element_count(), static_cast<int>(packed.radial_shifts.size()),
                        featurizer.shift_count * featurizer.section_count};
-  featurizer.edge_cutoff = model.cutoff();
+  featurizer.edge_cutoff = model.network_cutoff();
   featurizer.radial_cutoff = model.radial.cutoff;
   featurizer.angular_cutoff = model.angular.cutoff;
   featurizer.radial_eta = model.radial.eta;

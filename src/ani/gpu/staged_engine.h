@@ -9,6 +9,7 @@
 
 #include "ani/engine.h"
 #include "ani/gpu/device_model.h"
+#include "ani/gpu/dispersion.h"
 #include "ani/gpu/edge_stage.h"
 #include "ani/gpu/energy_stage.h"
 #include "ani/gpu/feature_stage.h"
@@ -33,6 +34,7 @@ class StagedEngine : public Engine {
         model_(backend_, potential),
         workspace_(backend_, model_),
         upload_(backend_, limits.list_piece_bytes),
+        dispersion_(backend_, potential.model(), limits.list_piece_bytes),
         outputs_(backend_),
         device_weights_(backend_) {}
 
@@ -45,6 +47,7 @@ class StagedEngine : public Engine {
     backend_.use_stream(neighborhood.stream);
     const Neighborhood atoms = upload_(neighborhood.for_cutoff(model_.featurizer.edge_cutoff));
     const Members members = upload_members(request);
+    if (dispersion_.is_wanted(request)) dispersion_.find_coordination(neighborhood);
     Report report{};
     do {
       make_room(capacity_.edges, report.edges_wanted);
@@ -81,6 +84,7 @@ class StagedEngine : public Engine {
     for (chunk.first_centre = 0; chunk.first_centre < centres; chunk.first_centre += size) {
       queue_chunk(atoms, request, members, targets, chunk, std::min(size, centres - chunk.first_centre));
     }
+    if (dispersion_.is_wanted(request)) dispersion_.queue(request, targets);
   }
 
   void queue_chunk(const Neighborhood& atoms, const Request& request, const Members& members,
@@ -117,6 +121,7 @@ class StagedEngine : public Engine {
   DeviceModel<T, Metered<Backend>> model_;
   Workspace<T, Metered<Backend>> workspace_;
   AtomUpload<Metered<Backend>> upload_;
+  Dispersion<T, Metered<Backend>> dispersion_;
   Outputs<T, Metered<Backend>> outputs_;
   std::vector<double> weights_;  // [requested member]
   Mirror<double, Metered<Backend>> device_weights_;

@@ -3,6 +3,7 @@
 
 #include <iomanip>
 
+#include "ani/io/constants_json.h"
 #include "ani/io/failure.h"
 #include "ani/io/formats.h"
 #include "ani/io/model_file.h"
@@ -30,6 +31,14 @@ class Crc {
   void add_one(const std::string& text) { add_bytes(text.c_str(), text.size() + 1); }
   void add_one(const Cutoff& cutoff) { add(static_cast<int>(cutoff.shape), cutoff.radius); }
   void add_one(const RepulsionPair& pair) { add(pair.strength, pair.decay, pair.power); }
+  void add_one(const DispersionTerm& term) {
+    add(term.cutoff);
+    for (const DispersionElement& element : term.elements) add(element.radius, io::references_of(element));
+    for (std::size_t index = 0; index < term.pairs.size(); ++index) {
+      const DispersionPair& pair = term.pairs[index];
+      add(pair.sixth, pair.eighth, pair.damping, io::c6_of(term, index));
+    }
+  }
   void add_one(const Layer& layer) { add(layer.inputs, layer.outputs, layer.weights, layer.biases); }
 
   template <class T>
@@ -57,6 +66,8 @@ std::uint32_t checksum(const Model& model) {
   crc.add(static_cast<int>(model.activation));
   if (model.activation == Activation::celu) crc.add(model.celu_alpha);
   crc.add(model.members);
+  if (model.dispersion) crc.add(1, *model.dispersion);
+  if (model.charges) crc.add(2, model.charges->shares, model.charges->networks);
   return crc.value();
 }
 

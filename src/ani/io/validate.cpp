@@ -2,6 +2,7 @@
 #include <cmath>
 #include <limits>
 
+#include "ani/io/constants_json.h"
 #include "ani/io/failure.h"
 #include "ani/io/formats.h"
 #include "ani/io/limits.h"
@@ -45,10 +46,13 @@ void validate_elements(const Model& model) {
   require_finite("self energies", model.self_energies);
 }
 
+void validate_radius(const char* what, double radius) {
+  require_positive(what, radius);
+  if (radius > limits::cutoff) fail(what, " is ", radius, " angstrom, over the limit of ", limits::cutoff);
+}
+
 void validate_cutoff(const char* what, const Cutoff& cutoff, const Model& model) {
-  require_positive(what, cutoff.radius);
-  if (cutoff.radius > limits::cutoff)
-    fail(what, " is ", cutoff.radius, " angstrom, over the limit of ", limits::cutoff);
+  validate_radius(what, cutoff.radius);
   if (cutoff.radius > model.radial.cutoff.radius)
     fail(what, " is ", cutoff.radius, "; it must not exceed the radial cutoff, ", model.radial.cutoff.radius);
 }
@@ -67,6 +71,40 @@ void validate_repulsion(const RepulsionTerm& term, const Model& model) {
       fail("the repulsion of ", model.elements[index / count], " and ", model.elements[index % count],
            " is not symmetric");
   }
+}
+
+bool mirror_each_other(const DispersionPair& a, const DispersionPair& b) {
+  bool same = a.sixth == b.sixth && a.eighth == b.eighth && a.damping == b.damping;
+  for (int row = 0; row < most_references; ++row) {
+    for (int column = 0; column < most_references; ++column) same &= a.c6[row][column] == b.c6[column][row];
+  }
+  return same;
+}
+
+void validate_dispersion(const DispersionTerm& term, const Model& model) {
+  validate_radius("the dispersion's cutoff", term.cutoff.radius);
+  const std::size_t count = model.elements.size();
+  if (term.elements.size() != count || term.pairs.size() != count * count)
+    fail("the dispersion does not cover each pair of elements");
+  for (const DispersionElement& element : term.elements) {
+    validate_radius("a radius of the dispersion", element.radius);
+    require_count("references", element.reference_count, 1, most_references);
+    require_finite("dispersion's constants", references_of(element));
+  }
+  for (std::size_t index = 0; index < term.pairs.size(); ++index) {
+    const DispersionPair& pair = term.pairs[index];
+    validate_radius("a radius of the dispersion", pair.damping);
+    require_finite("dispersion's constants", std::vector{pair.sixth, pair.eighth});
+    require_finite("dispersion's constants", c6_of(term, index));
+    if (!mirror_each_other(pair, term.pairs[index % count * count + index / count]))
+      fail("the dispersion of ", model.elements[index / count], " and ", model.elements[index % count],
+           " is not symmetric");
+  }
+}
+
+void validate_charges(const ChargeTerm& term, const Model& model) {
+  if (term.shares.size() != model.elements.size()) fail("the charges need a share for each element");
+  for (const double share : term.shares) require_positive("a share of the charges", share);
 }
 
 void validate_layer(const Layer& layer, int inputs) {
@@ -96,12 +134,22 @@ void validate_network(const Network& network, const Network& first_members, int 
     fail("its shape differs from the first member's; all members need the same");
 }
 
+void validate_member(const std::string& name, const Member& member, const Member& first, const Model& model) {
+  if (member.size() != model.elements.size())
+    fail(name, " has ", member.size(), " networks for ", model.elements.size(), " elements");
+  for (int element = 0; element < model.element_count(); ++element)
+    within(join(name, ", network of ", model.elements[element]),
+           [&] { validate_network(member[element], first[element], model.layout().size()); });
+}
+
 }  // namespace
 
 void validate_constants(const Model& model) {
   validate_elements(model);
   validate_cutoff("the radial cutoff", model.radial.cutoff, model);
   validate_cutoff("the angular cutoff", model.angular.cutoff, model);
+  if (model.radial.cutoff.shape == CutoffShape::none || model.angular.cutoff.shape == CutoffShape::none)
+    fail("the features need a cutoff function, cosine or smooth");
   require_positive("the radial eta", model.radial.eta);
   require_positive("the angular eta", model.angular.eta);
   require_positive("zeta", model.angular.zeta);
@@ -110,6 +158,8 @@ void validate_constants(const Model& model) {
   validate_grid("angular sections", model.angular.sections);
   require_count("features", model.layout().size(), 1, limits::features);
   if (model.repulsion) validate_repulsion(*model.repulsion, model);
+  if (model.dispersion) validate_dispersion(*model.dispersion, model);
+  if (model.charges) validate_charges(*model.charges, model);
   if (model.activation == Activation::celu) require_positive("CELU's alpha", model.celu_alpha);
 }
 
@@ -118,16 +168,9 @@ void validate_constants(const Model& model) {
 void validate(const Model& model) {
   io::validate_constants(model);
   io::require_count("members", model.member_count(), 1, io::limits::members);
-  for (int index = 0; index < model.member_count(); ++index) {
-    const Member& member = model.members[index];
-    if (member.size() != model.elements.size())
-      io::fail("member ", index + 1, " has ", member.size(), " networks for ", model.elements.size(),
-               " elements");
-    for (int element = 0; element < model.element_count(); ++element)
-      io::within(io::join("member ", index + 1, ", network of ", model.elements[element]), [&] {
-        io::validate_network(member[element], model.members[0][element], model.layout().size());
-      });
-  }
+  for (int index = 0; index < model.member_count(); ++index)
+    io::validate_member(io::join("member ", index + 1), model.members[index], model.members[0], model);
+  if (model.charges) io::validate_member("the charges", model.charges->networks, model.charges->networks, model);
 }
 
 }  // namespace ani

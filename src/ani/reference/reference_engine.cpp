@@ -7,6 +7,7 @@
 
 #include "ani/edges.h"
 #include "ani/network.h"
+#include "ani/reference/reference_dispersion.h"
 #include "ani/serial_tally.h"
 #include "ani/terms.h"
 #include "ani/units.h"
@@ -140,12 +141,14 @@ class ReferenceEngine : public Engine {
 
   void compute(const Neighborhood& neighborhood, const Request& request, Results& results) override {
     require_members(request, potential_.model().member_count());
-    const Neighborhood atoms = neighborhood.for_cutoff(potential_.model().cutoff());
+    const Neighborhood atoms = neighborhood.for_cutoff(potential_.model().network_cutoff());
     SerialTally tally(atoms, request, results);
     for (int index = 0; index < atoms.centre_count; ++index) {
       const int centre = atoms.centres[index];
       if (atoms.element(centre) != no_element) compute_centre(atoms, centre, request, tally, results.status);
     }
+    const std::optional<DispersionTerm>& dispersion = potential_.model().dispersion;
+    if (dispersion && request.wants_dispersion()) add_dispersion(*dispersion, neighborhood, request, tally);
   }
 
  private:
@@ -153,7 +156,7 @@ class ReferenceEngine : public Engine {
                       Status& status) const {
     const Model& model = potential_.model();
     const int element = atoms.element(centre);
-    std::vector<Edge> edges = find_edges(atoms, centre, model.cutoff());
+    std::vector<Edge> edges = find_edges(atoms, centre, model.network_cutoff());
     if (is_crowded(model, edges)) return status.mark_crowded(centre);
     const std::vector<double> features = compute_features(model, edges);
     const double repulsion = add_repulsion(model, element, request.total_weight(), edges);

@@ -39,13 +39,19 @@ Words search_folders(const std::string& name) {
 
 constexpr const char* native_suffix = ".safetensors";
 
-// The paper's ANI-2x and NeuroChem's ani-2x_8x.info both mean ani2x.
+// The paper's ANI-2x and NeuroChem's ani-2x_8x.info both mean ani2x, but anir2s_water is not anir2s.
 std::string download_hint(const std::string& name) {
   const std::string stem = fs::path(name).stem();
-  std::string key = lower_case(stem.substr(0, stem.find('_')));
-  key.erase(std::remove(key.begin(), key.end(), '-'), key.end());
+  const auto key_of = [](const std::string& text) {
+    std::string key = lower_case(text);
+    for (const char separator : {'-', '_'}) key.erase(std::remove(key.begin(), key.end(), separator), key.end());
+    return key;
+  };
   const Words published = published_names();
-  if (std::find(published.begin(), published.end(), key) == published.end()) return "";
+  const Words keys{key_of(stem), key_of(stem.substr(0, stem.find('_')))};
+  const auto found = std::find_first_of(keys.begin(), keys.end(), published.begin(), published.end());
+  if (found == keys.end()) return "";
+  const std::string& key = *found;
   return ". The published model is named " + key +
          " in pair_coeff, and this fetches it:\n  ml-ani download " + key + "\n";
 }

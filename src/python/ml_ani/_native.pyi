@@ -32,6 +32,7 @@ class Outcome:
 class Engines:
     elements: list[str]
     cutoff: float
+    has_charges: bool
     member_count: int
     precision: str
     description: str
@@ -39,6 +40,7 @@ class Engines:
     is_local: bool
     def __init__(self, model: str, keywords: Sequence[str], threads: int) -> None: ...
     def allows(self, word: str) -> bool: ...
+    def charges(self, structures: Sequence[Structure], precision: str) -> list[list[float]]: ...
     def compute(
         self, structures: Sequence[Structure], precision: str, forces: bool, virial: bool, member: int | None
     ) -> list[Outcome]: ...

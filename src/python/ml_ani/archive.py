@@ -117,8 +117,9 @@ class _Unpickler(pickle.Unpickler):
     def _class_constants(self, module: str, name: str) -> dict[str, object]:
         """Constants such as CELU's alpha are not in the pickle, but literals in the class's source text."""
         source = f"{self.folder}code/{module.replace('.', '/')}.py"
-        if not module.startswith("__torch__.torch.nn.") or source not in self.archive.namelist():
+        has_constants = module.startswith(("__torch__.torch.nn.", "__torch__.torchani.potentials.dftd3"))
+        if not has_constants or source not in self.archive.namelist():
             return {}
         body = self.archive.read(source).decode().partition(f"class {name}(")[2].partition("\nclass ")[0]
-        literals = re.findall(r'^  (\w+) : Final\[(?:float|str)\] = ("\w*"|[\d.e+-]+)$', body, re.MULTILINE)
+        literals = re.findall(r'^  (\w+) : Final\[(?:float|int|str)\] = ("\w*"|[\d.e+-]+)$', body, re.MULTILINE)
         return {key: ast.literal_eval(value) for key, value in literals}

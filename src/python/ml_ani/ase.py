@@ -52,6 +52,8 @@ class Calculator(calculator.Calculator):
 
     def _load(self, parameters: dict[str, Any]) -> None:
         self._evaluator = Evaluator(parameters.pop("model"), parameters)
+        electric = ["charges", "dipole"] if self._evaluator.engines.has_charges else []
+        self.implemented_properties = type(self).implemented_properties + electric
 
     @property
     def description(self) -> str:
@@ -93,20 +95,23 @@ class Calculator(calculator.Calculator):
             warnings.warn(fault, stacklevel=2)
         self._intact = None if fault else self.atoms.numbers
         self.results = known | _results(outcome, volume) | self._spreads([self._structure], wanted)[0]
+        self.results |= self._charges([self._structure], [atoms.positions], wanted)[0]
 
     def evaluate(self, many_atoms: Iterable[Atoms], properties: Sequence[str] = ()) -> list[Results]:
         """The results of each structure, from a few large batches.
 
-        `properties` may ask for member_energies and force_std too. Constraints are not applied.
+        `properties` may ask for member_energies, force_std, charges and dipole too. Constraints are not applied.
         """
         require(not isinstance(many_atoms, Atoms), "evaluate takes many structures; write [atoms] for one")
         wanted = self._known([properties] if isinstance(properties, str) else properties)
         volumes: deque[float] = deque()
+        positions: deque[Array] = deque()
 
         def structures() -> Iterator[Structure]:
             for index, atoms in enumerate(many_atoms):
                 with within(f"structure {index}"):
                     volumes.append(_volume(atoms, wanted))
+                    positions.append(atoms.get_positions())
                     structure = self._evaluator.structure(atoms)
                 yield structure
 
@@ -117,8 +122,9 @@ class Calculator(calculator.Calculator):
                 require(not outcome.error, f"structure {index}: {outcome.error}")
                 if fault := self._evaluator.overlap_fault(outcome):
                     warnings.warn(f"structure {index}: {fault}", stacklevel=2)
-            for outcome, spreads in zip(outcomes, self._spreads(batch, wanted), strict=True):
-                results.append(_results(outcome, volumes.popleft()) | spreads)
+            electric = self._charges(batch, [positions.popleft() for _ in batch], wanted)
+            for outcome, spreads, charges in zip(outcomes, self._spreads(batch, wanted), electric, strict=True):
+                results.append(_results(outcome, volumes.popleft()) | spreads | charges)
         return results
 
     def hessian(self, atoms: Atoms, indices: Sequence[int] | None = None, delta: float = 1e-4) -> Array:
@@ -153,6 +159,12 @@ class Calculator(calculator.Calculator):
                 known = ", ".join(self.implemented_properties)
                 raise calculator.PropertyNotImplementedError(f"there is no property {name!r}, only {known}")
         return properties
+
+    def _charges(self, batch: list[Structure], positions: list[Array], wanted: Sequence[str]) -> list[Results]:
+        if "charges" not in wanted and "dipole" not in wanted:
+            return [{} for _ in batch]
+        pairs = zip(self._evaluator.charges(batch), positions, strict=True)
+        return [{"charges": charges, "dipole": charges @ places} for charges, places in pairs]
 
     def _spreads(self, batch: list[Structure], wanted: Sequence[str]) -> list[Results]:
         spreads: list[Results] = [{} for _ in batch]

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .model import ACTIVATIONS, CUTOFF_SHAPES, Model, Network, Term
+from .model import ACTIVATIONS, PAIR_SHAPES, Model, Network, Term
 
 
 def checksum(model: Model) -> str:
-    return crc([*_constant_bytes(model), *_network_bytes(model.networks)])
+    return crc([*_constant_bytes(model), *_network_bytes(model.networks), *_later_term_bytes(model)])
 
 
 def weights_checksum(networks: dict[str, Network]) -> str:
@@ -36,7 +36,7 @@ def _list(values: ArrayLike, dtype: str = "<f4") -> bytes:
 
 
 def _cutoff(term: Term) -> bytes:
-    return struct.pack("<id", CUTOFF_SHAPES.index(term.cutoff_shape), term.cutoff)
+    return struct.pack("<id", PAIR_SHAPES.index(term.cutoff_shape), term.cutoff)
 
 
 def _constant_bytes(model: Model) -> Iterator[bytes]:
@@ -54,14 +54,31 @@ def _constant_bytes(model: Model) -> Iterator[bytes]:
         yield struct.pack("<d", model.celu_alpha)
 
 
+def _later_term_bytes(model: Model) -> Iterator[bytes]:
+    """Nothing for a model of format version 1."""
+    if term := model.dispersion:
+        yield _integers(1) + _cutoff(term)
+        for radius, references in zip(term.radii, term.references, strict=True):
+            yield struct.pack("<d", radius) + _list(references, "<f8")
+        for pair, c6 in zip(term.pairs, term.c6, strict=True):
+            yield struct.pack("<3d", *pair) + _list(c6, "<f8")
+    if model.charges:
+        yield _integers(2) + _list(model.charges.shares, "<f8")
+        yield from _member_bytes(model.charges.networks, 0)
+
+
 def _network_bytes(networks: dict[str, Network]) -> Iterator[bytes]:
     members = len(next(iter(networks.values()))[0].weights)
     yield _integers(members)
     for member in range(members):
-        yield _integers(len(networks))
-        for network in networks.values():
-            yield _integers(len(network))
-            for layer in network:
-                yield _integers(layer.weights.shape[-1], layer.weights.shape[1])
-                yield _list(layer.weights[member])
-                yield _list([] if layer.biases is None else layer.biases[member])
+        yield from _member_bytes(networks, member)
+
+
+def _member_bytes(networks: dict[str, Network], member: int) -> Iterator[bytes]:
+    yield _integers(len(networks))
+    for network in networks.values():
+        yield _integers(len(network))
+        for layer in network:
+            yield _integers(layer.weights.shape[-1], layer.weights.shape[1])
+            yield _list(layer.weights[member])
+            yield _list([] if layer.biases is None else layer.biases[member])

@@ -5,11 +5,13 @@ import sys
 from collections.abc import Sequence
 from dataclasses import fields, replace
 from pathlib import Path
+from typing import Any
 
 from . import download, native, optimize_command, published, sources, terminal
 from .checksum import checksum, crc
+from .dispersion import add_dispersion
 from .errors import ModelError, require, within
-from .model import ACTIVATIONS, CUTOFF_SHAPES, Model, Term
+from .model import ACTIVATIONS, CUTOFF_SHAPES, PAIR_SHAPES, Model, Network, Term
 from .output import is_stream, output_path
 from .repulsion import add_repulsion
 from .state_dict import Architecture
@@ -43,13 +45,20 @@ def _parser() -> argparse.ArgumentParser:
         )
         group = command.add_argument_group("what a state dict leaves out")
         group.add_argument("--like", metavar="NAME", help="take all of these from a published model")
-        for term in ("radial", "angular", "repulsion"):
+        for term in ("radial", "angular", "repulsion", "dispersion"):
             group.add_argument(f"--{term}-cutoff", type=float, metavar="ANGSTROM")
         group.add_argument("--cutoff-shape", choices=CUTOFF_SHAPES)
+        group.add_argument("--repulsion-shape", choices=PAIR_SHAPES, help="if it is not the features' cutoff shape")
+        group.add_argument("--functional", metavar="NAME", help="the one that its dispersion is for, such as b97-3c")
         group.add_argument("--activation", choices=ACTIVATIONS, help="celu has alpha 0.1")
     convert.add_argument("-o", "--output", type=output_path, help="a file or folder (default: beside the model)")
     convert.add_argument(
         "--add-repulsion", action="store_true", help="add the xTB repulsion, out to 5.1 angstrom or --repulsion-cutoff"
+    )
+    convert.add_argument(
+        "--add-dispersion",
+        metavar="FUNCTIONAL",
+        help="add D3(BJ) for the functional that the model was trained on, out to 8 angstrom or --dispersion-cutoff",
     )
 
     export = commands.add_parser("export", help="write a TorchMD-Net checkpoint as a file for pair_style ani/torch")
@@ -72,15 +81,17 @@ def _info(args: argparse.Namespace) -> None:
 
 def _convert(args: argparse.Namespace) -> None:
     source, architecture = sources.find(args.model), _architecture(args)
-    if args.add_repulsion:
-        model = sources.read(source, replace(architecture, repulsion_cutoff=None))
-        with within(source):
+    added = [term for term in ("repulsion", "dispersion") if getattr(args, f"add_{term}") not in (None, False)]
+    cutoffs: dict[str, Any] = {f"{term}_cutoff": None for term in added}  # those are the added terms'
+    model = sources.read(source, replace(architecture, **cutoffs))
+    with within(source):
+        if "repulsion" in added:
             add_repulsion(model, args.repulsion_cutoff)
-    else:
-        model = sources.read(source, architecture)
+        if "dispersion" in added:
+            add_dispersion(model, args.add_dispersion, args.dispersion_cutoff)
     output = args.output
     if output is None or output.is_dir():
-        output = _default_output(source, output, args.add_repulsion)
+        output = _default_output(source, output, added)
         _require_replaceable(output, model, source)
     require(not (output.exists() and output.samefile(source)), f"{output} is the model itself; give another with -o")
     native.write(model, output, crc([source.read_bytes()]) if sources.is_pytorch(source) else "")
@@ -97,11 +108,11 @@ def _quoted(path: Path) -> str:
     return f'"{path}"' if set(str(path)) & set(" \t#$&'") else str(path)
 
 
-def _default_output(source: Path, folder: Path | None, with_repulsion: bool) -> Path:
+def _default_output(source: Path, folder: Path | None, added_terms: list[str]) -> Path:
     source = source.resolve() if source.is_dir() else source
     stem = source.name if source.is_dir() else source.stem
     # The pair style looks for MODEL.pt's conversion under the same stem.
-    suffix = "-repulsion" if with_repulsion and not sources.is_pytorch(source) else ""
+    suffix = "" if sources.is_pytorch(source) else "".join(f"-{term}" for term in added_terms)
     return (folder or source.parent) / f"{stem}{suffix}.safetensors"
 
 
@@ -138,7 +149,7 @@ def _export(args: argparse.Namespace) -> None:
 def _download(args: argparse.Namespace) -> None:
     entry = published.named(args.name)
     model = download.read(entry, args.file) if args.file else download.fetch(entry)
-    output = sources.download_folder() / f"{entry.key}.safetensors"
+    output = download.installed_path(entry)
     native.write(model, output)
     print(_describe(model))
     print(f"Licence    {entry.licence}; see {entry.page}")
@@ -147,7 +158,11 @@ def _download(args: argparse.Namespace) -> None:
 
 def _describe(model: Model) -> str:
     def reach(term: Term) -> str:
-        return f"{term.cutoff_shape} cutoff {term.cutoff:g} angstrom"
+        return f"{term.cutoff_shape.replace('none', 'plain')} cutoff {term.cutoff:g} angstrom"
+
+    def layers(network: Network) -> str:
+        widths = " > ".join(map(str, [model.feature_count, *(layer.weights.shape[1] for layer in network)]))
+        return widths + (", no bias" if all(layer.biases is None for layer in network) else "")
 
     radial, angular = model.radial, model.angular
     rows = [
@@ -156,12 +171,12 @@ def _describe(model: Model) -> str:
         ("Radial", f"{reach(radial)}, {len(radial.shifts)} shifts"),
         ("Angular", f"{reach(angular)}, {len(angular.shifts)} shifts x {len(angular.sections)} sections"),
         ("Repulsion", f"xTB, {reach(model.repulsion)}" if model.repulsion else "none"),
+        *([("Dispersion", f"D3(BJ), {reach(model.dispersion)}")] if model.dispersion else []),
         ("Activation", f"CELU, alpha {model.celu_alpha:g}" if model.activation == "celu" else "GELU"),
     ]
-    for symbol, network in model.networks.items():
-        widths = " > ".join(map(str, [model.feature_count, *(layer.weights.shape[1] for layer in network)]))
-        rows.append((f"Layers {symbol}", widths + (", no bias" if all(x.biases is None for x in network) else "")))
+    rows += [(f"Layers {symbol}", layers(network)) for symbol, network in model.networks.items()]
+    if model.charges:
+        rows += [(f"Charges {symbol}", layers(network)) for symbol, network in model.charges.networks.items()]
     rows += [("Members", str(model.member_count)), ("Checksum", checksum(model))]
-    if model.citation:
-        rows.append(("Paper", published.paper(model.citation)))
+    rows += [("Paper", paper) for paper in published.papers(model.citation)]
     return "\n".join(f"{label:<10} {text}" for label, text in rows)

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any, TypeVar
 
 from .errors import ModelError, require, within
-from .model import ACTIVATIONS, CUTOFF_SHAPES, Angular, Model, Radial, Repulsion, rounded
+from .model import ACTIVATIONS, PAIR_SHAPES, Angular, Charges, Dispersion, Model, Radial, Repulsion, rounded
 
 T = TypeVar("T")
 
@@ -23,6 +23,10 @@ def to_object(model: Model) -> dict[str, object]:
         constants["celu_alpha"] = model.celu_alpha
     if model.repulsion:
         constants["repulsion"] = asdict(model.repulsion)
+    if model.dispersion:
+        constants["dispersion"] = asdict(model.dispersion)
+    if model.charges:
+        constants["charges"] = {"shares": model.charges.shares}
     return constants
 
 
@@ -44,6 +48,10 @@ def from_text(text: str) -> Model:
     )
     if model.activation == "celu":
         model.celu_alpha = fields.take("celu_alpha", _double)
+    if "dispersion" in fields.left:
+        model.dispersion = fields.take_term("dispersion", _dispersion)
+    if "charges" in fields.left:
+        model.charges = fields.take_term("charges", lambda term: Charges({}, term.take("shares", _list_of(_double))))
     fields.require_all_taken()
     return model
 
@@ -63,11 +71,11 @@ class _Fields:
 
     def take_choice(self, key: str, names: tuple[str, ...]) -> str:
         name = self.take(key, _text)
-        require(name in names, f"unknown {key} '{name}'; known are {' and '.join(names)}")
+        require(name in names, f"unknown {key} '{name}'; known are {', '.join(names)}")
         return name
 
     def take_cutoff(self) -> tuple[float, str]:
-        return self.take("cutoff", _double), self.take_choice("cutoff_shape", CUTOFF_SHAPES)
+        return self.take("cutoff", _double), self.take_choice("cutoff_shape", PAIR_SHAPES)
 
     def take_term(self, key: str, read: Callable[["_Fields"], T]) -> T:
         fields = self.take(key, _Fields)
@@ -94,6 +102,11 @@ def _repulsion(fields: _Fields) -> Repulsion:
     pairs = fields.take("pairs", _list_of(_list_of(_double)))
     require(all(len(pair) == 3 for pair in pairs), "each pair needs a strength, a decay and a power")
     return Repulsion(*fields.take_cutoff(), pairs)
+
+
+def _dispersion(fields: _Fields) -> Dispersion:
+    references, pairs, c6 = (fields.take(key, _list_of(_list_of(_double))) for key in ("references", "pairs", "c6"))
+    return Dispersion(*fields.take_cutoff(), fields.take("radii", _list_of(_double)), references, pairs, c6)
 
 
 def _of_type(value: object, *kinds: type) -> Any:

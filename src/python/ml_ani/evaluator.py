@@ -73,6 +73,9 @@ class Evaluator:
     def compute(self, batch: list[Structure], precision: str | None = None, virial: bool = False) -> list[Outcome]:
         return self.engines.compute(batch, precision or self.precision, True, virial, None)
 
+    def charges(self, batch: list[Structure]) -> list[Array]:
+        return [np.array(charges) for charges in self.engines.charges(batch, self.precision)]
+
     def by_member(self, batch: list[Structure], forces: bool, precision: str | None = None) -> list[list[Outcome]]:
         """[structure][member]"""
         members = range(self.engines.member_count)

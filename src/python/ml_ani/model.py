@@ -13,6 +13,8 @@ from .errors import require, unsupported
 Array = NDArray[Any]
 
 CUTOFF_SHAPES = ("cosine", "smooth")
+PAIR_SHAPES = (*CUTOFF_SHAPES, "none")  # a pair term may end in a step
+MOST_REFERENCES = 5  # of an element, in a dispersion
 ACTIVATIONS = ("celu", "gelu")
 PERIODIC_TABLE = """
     H He Li Be B C N O F Ne Na Mg Al Si P S Cl Ar K Ca Sc Ti V Cr Mn Fe Co Ni Cu Zn Ga Ge As Se Br Kr
@@ -48,12 +50,26 @@ class Repulsion(Term):
 
 
 @dataclass
+class Dispersion(Term):
+    radii: list[float]  # [element]
+    references: list[list[float]]  # [element][reference]: coordination numbers
+    pairs: list[list[float]]  # [element x element][sixth, eighth, damping]
+    c6: list[list[float]]  # [element x element][reference x reference], in atomic units
+
+
+@dataclass
 class Layer:
     weights: Array  # float32 [member, output, input]
     biases: Array | None  # float32 [member, output]
 
 
 Network = list[Layer]
+
+
+@dataclass
+class Charges:
+    networks: dict[str, Network]  # one member, with GELU
+    shares: list[float]  # [element]
 
 
 @dataclass
@@ -67,6 +83,8 @@ class Model:
     celu_alpha: float = 0.1
     name: str = ""
     citation: str = ""
+    dispersion: Dispersion | None = None
+    charges: Charges | None = None
 
     @property
     def elements(self) -> list[str]:
@@ -127,6 +145,30 @@ def join_members(members: Sequence[dict[str, Network]]) -> dict[str, Network]:
     }
 
 
+def symbols_of(atomic_numbers: ArrayLike) -> list[str]:
+    numbers = np.ravel(atomic_numbers).tolist()
+    return [PERIODIC_TABLE[number - 1] if 0 < number <= len(PERIODIC_TABLE) else "?" for number in numbers]
+
+
+def unshare(network: Network, embedding: Array | None, elements: list[str]) -> dict[str, Network]:
+    """One member's SingleNN as ordinary networks.
+
+    Its input is the features and then the element's row of the embedding, and element k takes output k.
+    """
+    rows = np.empty((len(elements), 0)) if embedding is None else embedding
+    require(len(network) > 1 and network[-1].weights.shape[1] == len(elements), "its shared network lacks outputs")
+    first, *middle, last = network
+    require(rows.ndim == 2 and len(rows) >= len(elements), "its embedding does not have a row for each element")
+    features = first.weights.shape[2] - rows.shape[1]
+    require(features > 0, "its embedding is wider than its shared network")
+    networks = {}
+    for k, symbol in enumerate(elements):
+        biases = first.weights[..., features:].astype(float) @ rows[k] + (0 if first.biases is None else first.biases)
+        own = Layer(last.weights[:, k : k + 1], None if last.biases is None else last.biases[:, k : k + 1])
+        networks[symbol] = [Layer(first.weights[..., :features], biases.astype(np.float32)), *middle, own]
+    return networks
+
+
 def numbers_by_index(indices: Array) -> list[int]:
     """The atomic numbers in a SpeciesConverter's table, which gives each its index in the model, or -1."""
     return sorted(np.flatnonzero(indices >= 0).tolist(), key=lambda number: indices[number])
@@ -134,8 +176,7 @@ def numbers_by_index(indices: Array) -> list[int]:
 
 def require_element_order(elements: list[str], atomic_numbers: ArrayLike) -> None:
     """TorchANI picks a network by position, so networks in another order would belong to other elements."""
-    numbers = np.ravel(atomic_numbers).tolist()
-    stated = [PERIODIC_TABLE[number - 1] if 0 < number <= len(PERIODIC_TABLE) else "?" for number in numbers]
+    stated = symbols_of(atomic_numbers)
     require(
         stated == elements,
         f"its networks are for {' '.join(elements)} but its elements are {' '.join(stated)}; give both one order",

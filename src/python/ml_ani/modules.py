@@ -1,13 +1,18 @@
 """A TorchANI 2 model as a tree of modules, whether live or read from a TorchScript archive."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from .charges import second_outputs
+from .dispersion import Functional, Tables, from_tables
 from .errors import ModelError, require, unsupported
 from .model import (
     Angular,
+    Charges,
+    Dispersion,
     Layer,
     Model,
     Network,
@@ -19,15 +24,13 @@ from .model import (
     require_element_order,
     rounded,
     rounded_one,
+    symbols_of,
+    unshare,
 )
-from .repulsion import from_atomic_units
+from .repulsion import from_atomic_units, has_died_out
 
-PLAIN_NAMES = {
-    "TwoBodyDispersionD3": "D3 dispersion",
-    "ANIq": "charges",
-    "MergedChargesNNPotential": "charges",
-    "SeparateChargesNNPotential": "charges",
-}
+PLAIN_NAMES = {"MergedChargesNNPotential": "charges from the energy's own networks"}
+D3_CONSTANTS = {"_k1": 16, "_k2": 4 / 3, "_k3": 4, "_eps": 1e-35}
 
 
 @dataclass
@@ -62,15 +65,17 @@ def to_model(root: Module) -> Model:
         return _from_pipeline(list(root.children().values()))
     for name, child in root.children().items():
         require(
-            child.kind != "ANI",
+            child.kind not in ("ANI", "ANIq"),
             f"it is a {root.kind} around the TorchANI model '{name}'. If that alone gives the energy, export it",
         )
-    root.expect("model class", "ANI")
+    root.expect("model class", "ANI", "ANIq")
     potentials = {name: module for name, module in root["potentials"].children().items() if module["_enabled"]}
     require("nnp" in potentials, "its networks are switched off")
-    nnp = potentials.pop("nnp").expect("potential", "NNPotential")
+    nnp = potentials.pop("nnp").expect("potential", "NNPotential", "SeparateChargesNNPotential")
     model = _assemble(nnp["aev_computer"], nnp["neural_networks"], root["energy_shifter"], list(potentials.values()))
     require_element_order(model.elements, root["atomic_numbers"])
+    if nnp.kind == "SeparateChargesNNPotential":
+        model.charges = _charges(nnp["charge_networks"], nnp["charge_normalizer"], model.elements)
     return model
 
 
@@ -104,8 +109,8 @@ def _from_lammps_ani(root: Module) -> Model:
 def _assemble(features: Module, container: Module, shifter: Module | None, extras: list[Module]) -> Model:
     features.expect("features", "AEVComputer")
     members = _members(container)
-    networks = join_members([{symbol: _network(atomic) for symbol, atomic in member.items()} for member in members])
-    activations = {_activation(atomic["activation"]) for member in members for atomic in member.values()}
+    networks = join_members([_networks(member) for member in members])
+    activations = {activation for member in members for activation in _activations(member)}
     if len(activations) != 1:
         raise unsupported("networks that differ in their activation")
     activation, alpha = activations.pop()
@@ -114,10 +119,13 @@ def _assemble(features: Module, container: Module, shifter: Module | None, extra
         networks, energies, _radial(features["radial"]), _angular(features["angular"]), None, activation, alpha
     )
     for extra in extras:
-        extra.expect("potential", "RepulsionXTB")
-        if model.repulsion:
-            raise unsupported("a second repulsion")
-        model.repulsion = _repulsion(extra, model)
+        if extra.kind == "TwoBodyDispersionD3" and not model.dispersion:
+            model.dispersion = _dispersion(extra, model)
+        elif extra.kind == "RepulsionXTB" and not model.repulsion:
+            model.repulsion = _repulsion(extra, model)
+        else:
+            extra.expect("potential", "RepulsionXTB", "TwoBodyDispersionD3")
+            raise unsupported(f"a second {extra.kind}")
     return model
 
 
@@ -150,21 +158,72 @@ def _angular(term: Module) -> Angular:
     return Angular(*_cutoff(term), eta, zeta, rounded(term["shifts"]), rounded(term["sections"]))
 
 
+def _pair_cutoff(term: Module) -> tuple[float, str]:
+    return (float(term["cutoff"]), "none") if term["cutoff_fn"].kind == "CutoffDummy" else _cutoff(term)
+
+
 def _repulsion(term: Module, model: Model) -> Repulsion:
-    if term["cutoff"] > model.radial.cutoff:
-        raise unsupported(f"a repulsion that reaches past the radial cutoff, to {term['cutoff']}")
+    """One with no cutoff function is cut where the features end, if nothing is left of it there."""
     require_element_order(model.elements, term["atomic_numbers"])
-    return from_atomic_units(*_cutoff(term), term["y_ab"], term["sqrt_alpha_ab"], term["k_rep_ab"])
+    cutoff, shape = _pair_cutoff(term)
+    reach = min(cutoff, model.radial.cutoff)
+    repulsion = from_atomic_units(reach, shape, term["y_ab"], term["sqrt_alpha_ab"], term["k_rep_ab"])
+    if cutoff > reach and not (shape == "none" and has_died_out(repulsion)):
+        raise unsupported(f"a repulsion that reaches past the radial cutoff, to {cutoff}")
+    return repulsion
 
 
-def _members(container: Module) -> list[dict[str, Module]]:
-    """Each active member's networks by element. A BmmEnsemble counts as one, whose layers are already stacked."""
-    container.expect("network container", "Ensemble", "BmmEnsemble", "ANINetworks", "ANIModel")
+def _dispersion(term: Module, model: Model) -> Dispersion:
+    require_element_order(model.elements, term["atomic_numbers"])
+    require(math.isfinite(term["cutoff"]), "its dispersion has no cutoff; give it one, such as 8 angstrom")
+    if any(term[name] != value for name, value in D3_CONSTANTS.items()):
+        raise unsupported("a dispersion with other constants than D3's")
+    damping = term["_damp_fn"].expect("damping", "BeckeJohnsonDamp")
+    references = term["precalc_coordnums_a"], term["precalc_coordnums_b"]
+    tables = Tables(
+        term["precalc_coeff6"], *references, term["sqrt_charge_ab"], damping["cutoff_radii"], term["covalent_radii"]
+    )
+    functional = Functional(term["_s6"], term["_s8"], damping["_a1"], damping["_a2"])
+    return from_tables(*_pair_cutoff(term), functional, tables)
+
+
+def _charges(container: Module, normalizer: Module, elements: list[str]) -> Charges:
+    container.expect("charge networks", "ANINetworks", "_ANINetworksDiscardFirstScalar")
+    normalizer.expect("charge normalizer", "ChargeNormalizer")
+    if not normalizer["scale_weights_by_charges_squared"]:
+        raise unsupported("a charge normalizer whose weights are not scaled by the charges squared")
+    if any(name != "gelu" for name, _ in _activations(container)):
+        raise unsupported("charge networks without GELU")
+    require_element_order(elements, normalizer["atomic_numbers"])
+    networks = _networks(container)
+    networks = networks if container.kind == "ANINetworks" else second_outputs(networks)
+    return Charges(networks, normalizer["weights"].tolist())
+
+
+def _members(container: Module) -> list[Module]:
+    """The active ones. A BmmEnsemble counts as one, whose layers are already stacked."""
+    container.expect("network container", "Ensemble", "BmmEnsemble", "ANINetworks", "ANIModel", "SingleNN")
     if container.kind != "Ensemble":
-        return [container["atomics"].children()]
+        return [container]
     members = container["members"].children().values()
     active = [member for index, member in enumerate(members) if index in container["active_members_idxs"]]
-    return [member.expect("member", "ANINetworks", "ANIModel")["atomics"].children() for member in active]
+    return [member.expect("member", "ANINetworks", "ANIModel", "SingleNN") for member in active]
+
+
+def _networks(member: Module) -> dict[str, Network]:
+    if member.kind != "SingleNN":
+        return {symbol: _network(atomic) for symbol, atomic in member["atomics"].children().items()}
+    embedding = None
+    if member["do_embedding"]:
+        embed = member["embed"].expect("embedding", "AtomicEmbedding", "AtomicOneHot")
+        is_learned = embed.kind == "AtomicEmbedding"
+        embedding = embed["embed"].expect("embedding", "Embedding")["weight"] if is_learned else embed["one_hot"]
+    return unshare(_network(member["network"]), embedding, symbols_of(member["atomic_numbers"]))
+
+
+def _activations(member: Module) -> list[tuple[str, float]]:
+    atomics = [member["network"]] if member.kind == "SingleNN" else member["atomics"].children().values()
+    return [_activation(atomic["activation"]) for atomic in atomics]
 
 
 def _network(atomic: Module) -> Network:

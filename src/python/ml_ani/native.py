@@ -13,7 +13,8 @@ from .self_energies import require_plausible
 from .validate import validate
 
 FORMAT = "ml-ani"
-VERSION = "1"
+VERSIONS = ("1", "2")
+CHARGE_PREFIX = "charges."
 
 
 def write(model: Model, path: FilePath, source_checksum: str = "") -> None:
@@ -28,10 +29,12 @@ def read(path: Path) -> Model:
     metadata, tensors = load(path)
     require(metadata.get("format") == FORMAT, "it is a safetensors file but not an ML-ANI model")
     version = metadata.get("format_version")
-    require(version == VERSION, f"it has format version '{version}' and this tool reads {VERSION}; update ML-ANI")
+    require(version in VERSIONS, f"it has format version '{version}' and this tool reads 1 and 2; update ML-ANI")
     with within("its constants"):
         model = constants_json.from_text(metadata.get("constants", ""))
     model.networks = {element: _take_network(tensors, element) for element in model.elements}
+    if model.charges:
+        model.charges.networks = {symbol: _take_network(tensors, CHARGE_PREFIX + symbol) for symbol in model.elements}
     require(not tensors, f"tensor {next(iter(tensors), '')} belongs to no layer; convert the model again")
     validate(model)
     if "checksum" in metadata:
@@ -83,11 +86,17 @@ def _json(value: object) -> str:
     return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
 
 
+def _version(model: Model) -> str:
+    """The oldest that holds the model, so that an earlier release opens it if it can."""
+    ends_in_a_step = model.repulsion and model.repulsion.cutoff_shape == "none"
+    return "2" if model.dispersion or model.charges or ends_in_a_step else "1"
+
+
 def _serialize(model: Model, source_checksum: str) -> list[bytes]:
     """The safetensors library would order the metadata at random; here one model always gives the same bytes."""
     metadata = {
         "format": FORMAT,
-        "format_version": VERSION,
+        "format_version": _version(model),
         "constants": _json(constants_json.to_object(model)),
         "checksum": checksum(model),
         "name": model.name,
@@ -97,7 +106,9 @@ def _serialize(model: Model, source_checksum: str) -> list[bytes]:
         metadata["source_checksum"] = source_checksum
     entries: dict[str, object] = {"__metadata__": metadata}
     data, end = [], 0
-    for element, network in model.networks.items():
+    charge_networks = model.charges.networks if model.charges else {}
+    networks = model.networks | {CHARGE_PREFIX + symbol: network for symbol, network in charge_networks.items()}
+    for element, network in networks.items():
         for index, layer in enumerate(network):
             for part, values in (("weight", layer.weights), ("bias", layer.biases)):
                 if values is not None:

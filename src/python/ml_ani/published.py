@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from importlib import resources
 from typing import Any
 
@@ -22,17 +22,30 @@ class Published:
     licence: str
     citation: str
     outline: dict[str, list[float]] = field(default_factory=dict)  # where there is no weights_checksum
+    hub_name: str = ""  # if it is not the key
+    base: str = ""  # the model to which the file adds charges
 
     @property
     def repository(self) -> str:
-        return f"roitberg-group/{self.key}"
+        return f"roitberg-group/{self.hub_name or self.key}"
 
     @property
     def page(self) -> str:
         return f"https://huggingface.co/{self.repository}"
 
 
-MODELS = [Published(**entry) for entry in json.loads(resources.files("ml_ani").joinpath("published.json").read_text())]
+def _read_table() -> list[Published]:
+    """An entry that `extends` an earlier one states only what differs."""
+    entries: dict[str, Published] = {}
+    for fields in json.loads(resources.files("ml_ani").joinpath("published.json").read_text()):
+        if parent := entries.get(fields.pop("extends", "")):
+            merged = {part: getattr(parent, part) | fields.get(part, {}) for part in ("architecture", "outline")}
+            fields = asdict(parent) | fields | merged
+        entries[fields["key"]] = Published(**fields)
+    return list(entries.values())
+
+
+MODELS = _read_table()
 KEYS = [entry.key for entry in MODELS]
 
 
@@ -56,11 +69,16 @@ def with_weights(networks: dict[str, Network]) -> Published | None:
 def credit(model: Model) -> None:
     """Gives a model with published weights its name and citation, unless it has its own."""
     if not model.name and (entry := with_weights(model.networks)):
-        model.name = entry.name + (" with xTB repulsion" if model.repulsion else "")
+        terms = {"xTB repulsion": model.repulsion, "D3(BJ)": model.dispersion, "charges": model.charges}
+        model.name = entry.name + "".join(f" with {name}" for name, term in terms.items() if term)
         model.citation = entry.citation
 
 
-def paper(citation: str) -> str:
+def papers(citations: str) -> list[str]:
+    return [_paper(citation) for citation in re.split(r"(?m)^(?=@)", citations) if citation]
+
+
+def _paper(citation: str) -> str:
     fields = dict(re.findall(r"(\w+) = \{(.*)\}", citation))
     if not {"author", "title", "journal", "year", "doi"} <= fields.keys():
         return citation

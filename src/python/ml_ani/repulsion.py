@@ -7,9 +7,10 @@ import numpy as np
 
 from .errors import require
 from .model import Array, Model, Repulsion
+from .units import BOHR_PER_ANGSTROM, KCAL_PER_UNIT
 
-BOHR_PER_ANGSTROM = 1.8897261258369282  # TorchANI's value
 LAMMPS_ANI_CUTOFF = 5.1
+NEGLIGIBLE = 1e-7 / KCAL_PER_UNIT["hartree"]  # a pair's energy; ANI-r2s has at most 4.3e-8 kcal/mol at 5.1 angstrom
 
 
 def from_atomic_units(cutoff: float, shape: str, charges: Array, decays: Array, powers: Array) -> Repulsion:
@@ -21,6 +22,12 @@ def from_atomic_units(cutoff: float, shape: str, charges: Array, decays: Array, 
         for charge, decay, power in zip(*tables, strict=True)
     ]
     return Repulsion(cutoff, shape, pairs)
+
+
+def has_died_out(repulsion: Repulsion) -> bool:
+    """Whether it may end at its cutoff with no cutoff function."""
+    strength, decay, power = np.transpose(repulsion.pairs)
+    return bool((abs(strength) / repulsion.cutoff * np.exp(-decay * repulsion.cutoff**power) < NEGLIGIBLE).all())
 
 
 def add_repulsion(model: Model, cutoff: float | None) -> None:

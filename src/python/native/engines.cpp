@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "ani/charges.h"
 #include "ani/error.h"
 #include "ani/reference/reference_engine.h"
 #include "ani/setup/lookup.h"
@@ -12,6 +13,10 @@
 
 namespace ani::python {
 namespace {
+
+Precision precision_named(const std::string& name) {
+  return name == "double" ? Precision::float64 : Precision::float32;
+}
 
 std::string fault(const Status& status, int atom) {
   if (status.crowded_atom) {
@@ -50,21 +55,44 @@ bool Engines::allows(const std::string& use) const {
                      [&](Allowance allowed) { return allowance_name(allowed) == use; });
 }
 
+EngineChoice Engines::make(const Potential& potential, Precision precision) const {
+  if (options_.engine == EngineName::reference) return {make_reference_engine(potential), ""};
+  EngineOptions wanted;
+  wanted.device = options_.device;
+  wanted.precision = precision;
+  wanted.threads = threads_;
+  wanted.path = options_.path;
+  return make_engine(potential, wanted);
+}
+
 Engine& Engines::engine(Precision precision) {
   EngineChoice& choice = engines_[precision];
-  if (choice.engine) return *choice.engine;
-  const Potential potential(loaded_.model, options_.reference.value_or(EnergyReference::total));
-  if (options_.engine == EngineName::reference) {
-    choice.engine = make_reference_engine(potential);
-  } else {
-    EngineOptions wanted;
-    wanted.device = options_.device;
-    wanted.precision = precision;
-    wanted.threads = threads_;
-    wanted.path = options_.path;
-    choice = make_engine(potential, wanted);
-  }
+  if (!choice.engine)
+    choice = make(Potential(loaded_.model, options_.reference.value_or(EnergyReference::total)), precision);
   return *choice.engine;
+}
+
+std::vector<std::vector<double>> Engines::charges(const std::vector<const Structure*>& structures,
+                                                  const std::string& precision) {
+  const std::optional<ChargeTerm>& term = model().charges;
+  if (!term) throw Error("the model " + model().name + " has no charges");
+  const std::lock_guard<std::mutex> lock(mutex_);
+  EngineChoice& choice = charge_engines_[precision_named(precision)];
+  if (!choice.engine) choice = make(Potential(charge_model(model())), precision_named(precision));
+  batch_.fill(structures);
+  if (!batch_.compute(*choice.engine, raw_charge_request()).trusted()) throw Error("a charge is not finite");
+
+  std::vector<std::vector<double>> charges;
+  for (const Structure* structure : structures) {
+    std::vector<double> values = batch_.outcome(static_cast<int>(charges.size())).energies;
+    Neutralizer neutralizer(*term);
+    for (int atom = 0; atom < structure->atom_count(); ++atom)
+      neutralizer.add(structure->element(atom), values[atom]);
+    for (int atom = 0; atom < structure->atom_count(); ++atom)
+      values[atom] = neutralizer.charge(structure->element(atom), values[atom]);
+    charges.push_back(std::move(values));
+  }
+  return charges;
 }
 
 std::vector<Outcome> Engines::compute(const std::vector<const Structure*>& structures,
@@ -85,7 +113,7 @@ std::vector<Outcome> Engines::compute(const std::vector<const Structure*>& struc
   while (!sound.empty()) {
     batch_.fill(sound);
     const Status status =
-        batch_.compute(engine(precision == "double" ? Precision::float64 : Precision::float32), request);
+        batch_.compute(engine(precision_named(precision)), request);
     if (status.trusted()) {
       for (int index = 0; index < static_cast<int>(sound.size()); ++index) {
         outcomes[places[index]] = batch_.outcome(index);

@@ -23,7 +23,7 @@ class Engines {
   const std::string& description() const { return description_; }
   bool on_gpu() const { return on_gpu_; }
   // Whether an atom's energy depends only on the atoms within the cutoff.
-  bool is_local() const { return model().cutoff() == model().radial.cutoff.radius; }
+  bool is_local() const { return !model().dispersion; }
   std::string precision() const;  // auto, single or double
   bool allows(const std::string& use) const;
 
@@ -31,7 +31,12 @@ class Engines {
   std::vector<Outcome> compute(const std::vector<const Structure*>& structures, const std::string& precision,
                                bool forces, bool virial, std::optional<int> member);
 
+  // [structure][atom], in e, for structures that compute() has found sound.
+  std::vector<std::vector<double>> charges(const std::vector<const Structure*>& structures,
+                                           const std::string& precision);
+
  private:
+  EngineChoice make(const Potential& potential, Precision precision) const;
   Engine& engine(Precision precision);
 
   Options options_;
@@ -42,7 +47,7 @@ class Engines {
   bool on_gpu_ = false;
 
   std::mutex mutex_;  // of what follows
-  std::map<Precision, EngineChoice> engines_;
+  std::map<Precision, EngineChoice> engines_, charge_engines_;
   Batch batch_;
 };
 

@@ -100,6 +100,8 @@ void bind_engines(nb::module_& module) {
       .def_prop_ro("description", [](const Engines& self) { return to_text(self.description()); })
       .def_prop_ro("on_gpu", &Engines::on_gpu)
       .def_prop_ro("is_local", &Engines::is_local)
+      .def_prop_ro("has_charges", [](const Engines& self) { return self.model().charges.has_value(); })
+      .def("charges", &Engines::charges, unlocked)
       .def("allows", &Engines::allows)
       .def("compute", &Engines::compute, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
            unlocked);

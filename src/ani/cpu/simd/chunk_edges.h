@@ -25,8 +25,11 @@ struct EdgeGroup {
 template <class Real>
 class ChunkEdges {
  public:
-  explicit ChunkEdges(const Model& model)
-      : filter_(model), elements_(model.element_count()), angular_cutoff_(model.angular.cutoff.radius) {}
+  explicit ChunkEdges(const Model& model) : ChunkEdges(model, model.network_cutoff()) {}
+  ChunkEdges(const Model& model, double cutoff)
+      : filter_(cutoff, model.angular.cutoff.radius),
+        elements_(model.element_count()),
+        angular_cutoff_(model.angular.cutoff.radius) {}
 
   HWY_NOINLINE void find(const Step& step, Chunk& chunk) {
     starts_.assign(1, {0, 0});

@@ -79,17 +79,21 @@ ANI_INLINE void add_forces(const Step& step, const ChunkEdges<Real>& edges, cons
   }
 }
 
+// An `add` for the tallies, into the output that starts at a column of the sums.
+template <class Real>
+ANI_INLINE auto fixed_adder(const Step& step, SumsWriter& sums, int offset) {
+  return [&sums, columns = step.sums.columns, offset](int atom, int c, Real value) {
+    const FixedPoint<Real> fixed = to_fixed(value);
+    for (int word = 0; word < fixed.size; ++word)
+      sums.row(atom)[word * columns + offset + c] += fixed.words[word];
+  };
+}
+
 // The rarer work: per-atom virials, and the forces and status of a chunk whose gradients are not ordinary.
 template <class Real>
 HWY_NOINLINE void tally_edge_by_edge(const Step& step, const ChunkEdges<Real>& edges, bool with_forces,
                                      Chunk& chunk, SumsWriter& sums) {
-  const auto adder = [&sums, columns = step.sums.columns](int offset) {
-    return [&sums, columns, offset](int atom, int c, Real value) {
-      const FixedPoint<Real> fixed = to_fixed(value);
-      for (int word = 0; word < fixed.size; ++word)
-        sums.row(atom)[word * columns + offset + c] += fixed.words[word];
-    };
-  };
+  const auto adder = [&](int offset) ANI_LAMBDA { return fixed_adder<Real>(step, sums, offset); };
   for (int row = 0; row < edges.rows(); ++row) {
     for (int edge = edges.of(row).begin; edge < edges.of(row).end; ++edge) {
       const int centre = chunk.centres[row], neighbor = edges.neighbors()[edge];

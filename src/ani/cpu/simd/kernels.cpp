@@ -3,6 +3,7 @@
 
 #include "ani/cpu/simd/target.h"  // first
 
+#include "ani/cpu/simd/dispersion.h"
 #include "ani/cpu/simd/worker.h"
 
 namespace ani::cpu::HWY_NAMESPACE {
@@ -18,6 +19,10 @@ class SimdKernels : public Kernels {
 
   std::unique_ptr<Worker> make_worker() override {
     return std::make_unique<SimdWorker<Real>>(potential_, networks_);
+  }
+
+  std::unique_ptr<DispersionKernels> make_dispersion() override {
+    return std::make_unique<SimdDispersion<Real>>(potential_.model());
   }
 
   std::size_t memory_bytes() const override {

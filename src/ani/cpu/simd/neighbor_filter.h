@@ -22,9 +22,8 @@ struct Neighbors {
 // edge, however far the atoms are from the origin, and the few extra ones get a cutoff function of zero.
 class NeighborFilter {
  public:
-  explicit NeighborFilter(const Model& model)
-      : cutoff_(static_cast<float>(model.cutoff())),
-        angular_cutoff_(static_cast<float>(model.angular.cutoff.radius)) {}
+  NeighborFilter(double cutoff, double angular_cutoff)
+      : cutoff_(static_cast<float>(cutoff)), angular_cutoff_(static_cast<float>(angular_cutoff)) {}
 
   // Valid until the next call.
   ANI_INLINE Neighbors find(const Step& step, int centre) {
