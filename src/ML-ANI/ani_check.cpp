@@ -41,10 +41,9 @@ std::string table_row(const std::string& name, const std::string& error, const s
 }
 
 // Prints the table, and throws ani::Error if a check fails.
-void check_style(LAMMPS* lmp, const ModelParts& style, std::optional<double> tolerance) {
+void check_engine(LAMMPS* lmp, const ModelParts& style, Engine& active, Precision precision,
+                  std::optional<double> tolerance) {
   const ModelFacts& model = style.model.facts();
-  const Precision precision = style.model.options().precision.value_or(Precision::float32);
-  Engine& active = style.engines.in(precision);
   std::unique_ptr<Engine> reference;
   on_all_ranks(lmp, [&] { reference = style.model.make_reference_engine(style.engines.reference()); });
 
@@ -75,6 +74,32 @@ void check_style(LAMMPS* lmp, const ModelParts& style, std::optional<double> tol
       "failed: " + join(failures, "; ") +
       ". Look for overlapping atoms there. Otherwise use 'precision double' or another device or "
       "engine, and report this table with your hardware");
+}
+
+// Each of a GPU's paths is checked in place of the engine that chooses among them.
+void check_style(LAMMPS* lmp, const ModelParts& style, std::optional<double> tolerance) {
+  const Precision precision = style.model.options().precision.value_or(Precision::float32);
+  Engine& active = style.engines.in(precision);
+  if (precision == Precision::float64 || sum_over_ranks(lmp, style.engines.has_paths()) == 0) {
+    return check_engine(lmp, style, active, precision, tolerance);
+  }
+  for (const cuda::Path path : cuda::paths) {
+    std::unique_ptr<Engine> engine;
+    std::string unsuited;
+    on_all_ranks(lmp, [&] {
+      try {
+        engine = style.engines.make_on(path);
+      } catch (const cuda::PathUnsuited& reason) {
+        unsuited = reason.what();
+      }
+    });
+    unsuited = first_message(lmp, unsuited);
+    if (unsuited.empty()) {
+      check_engine(lmp, style, *engine, precision, tolerance);
+    } else if (lmp->comm->me == 0) {
+      utils::logmesg(lmp, "ani/check leaves out a path: " + unsuited + "\n");
+    }
+  }
 }
 
 }  // namespace

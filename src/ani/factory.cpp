@@ -1,9 +1,10 @@
 #include "ani/factory.h"
 
+#include <cstdlib>
+#include <filesystem>
 #include <utility>
 
 #include "ani/cpu/cpu_engine.h"
-#include "ani/cuda/cuda_engine.h"
 #include "ani/error.h"
 #include "ani/startup_check.h"
 
@@ -16,11 +17,24 @@ EngineChoice choose_cpu(const Potential& potential, const EngineOptions& options
   return choice;
 }
 
+std::filesystem::path cache_folder() {
+  for (const auto& [variable, below] :
+       {std::pair{"ML_ANI_CACHE", ""}, {"XDG_CACHE_HOME", "ml-ani"}, {"HOME", ".cache/ml-ani"}}) {
+    const char* value = std::getenv(variable);
+    if (value != nullptr && *value != '\0') return std::filesystem::path(value) / below / "paths";
+  }
+  return {};
+}
+
 EngineChoice choose_cuda(const Potential& potential, const EngineOptions& options) {
   cuda::Options cuda_options;
   cuda_options.rank_on_node = options.rank_on_node;
   cuda_options.ordinal = options.gpu;
-  return {cuda::make_engine(potential, options.precision, cuda_options), ""};
+  cuda_options.path = options.path;
+  cuda_options.cache = cache_folder();
+  cuda_options.log = options.log;
+  return {cuda::make_engine(potential, options.precision, cuda_options), "",
+          options.precision == Precision::float32};
 }
 
 }  // namespace

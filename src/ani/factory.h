@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "ani/cuda/cuda_engine.h"
 #include "ani/engine.h"
 #include "ani/potential.h"
 
@@ -18,12 +19,15 @@ struct EngineOptions {
   int threads = 1;
   int rank_on_node = 0;         // ranks take the visible GPUs in turn
   std::optional<int> gpu = {};  // or this one, by CUDA's numbering, if the atoms are on it already
-  std::string path = "auto";    // of the GPU's kernels
+  // Of the CUDA engine in single precision. Without one, it takes the fastest for each size of system.
+  std::optional<cuda::Path> path = {};
+  cuda::PathLog log = [](const cuda::PathNote&) {};
 };
 
 struct EngineChoice {
   std::unique_ptr<Engine> engine;
   std::string note;  // for the log: why Device::automatic chose the CPU, if it did
+  bool has_paths = false;
 };
 
 // The engine has passed its start-up check. Only the CUDA engine, which Device::cuda insists on, takes

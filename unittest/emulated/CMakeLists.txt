@@ -5,21 +5,27 @@ if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   return()
 endif()
 
-add_library(ani_cuda_shim STATIC shim/allocations.cpp shim/fibre.cpp shim/grid.cpp shim/runtime.cpp)
+add_library(ani_cuda_shim STATIC shim/allocations.cpp shim/fibre.cpp shim/grid.cpp shim/runtime.cpp
+            shim/streams.cpp shim/tensor_core.cpp)
 target_include_directories(ani_cuda_shim BEFORE PUBLIC shim)
+target_link_libraries(ani_cuda_shim PRIVATE ani_terms)
 target_compile_options(ani_cuda_shim PRIVATE -O2)
+set_source_files_properties(shim/tensor_core.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-sanitize=all")  # tests spend their time here
 
 # Objects are linked before libraries, so these take the place of ani_cuda wherever both are named.
 set(cuda ${ANI_ROOT}/src/ani/cuda)
-add_library(ani_cuda_emulated OBJECT
-  ${cuda}/card.cpp ${cuda}/cuda_engine.cpp ${cuda}/kernel_timer.cpp ${cuda}/double.cu ${cuda}/single.cu)
-set_source_files_properties(${cuda}/double.cu ${cuda}/single.cu PROPERTIES LANGUAGE CXX COMPILE_OPTIONS "-x;c++")
-target_link_libraries(ani_cuda_emulated PUBLIC ani_cuda_shim ani_gpu ani_startup_check)
+get_directory_property(sources DIRECTORY ${cuda} DEFINITION ANI_CUDA_SOURCES)
+list(TRANSFORM sources PREPEND ${cuda}/)
+add_library(ani_cuda_emulated OBJECT ${sources})
+list(FILTER sources INCLUDE REGEX "\\.cu$")
+set_source_files_properties(${sources} ../gpu/test_tensor_core.cu PROPERTIES LANGUAGE CXX COMPILE_OPTIONS "-x;c++")
+target_link_libraries(ani_cuda_emulated PUBLIC ani_cuda_shim ani_gpu ani_startup_check ${CMAKE_DL_LIBS})
 target_compile_options(ani_cuda_emulated PRIVATE -fno-math-errno $<$<CONFIG:Release>:-O2>)
 
 ani_add_test(test_shim SOURCES test_shim.cpp LIBRARIES ani_cuda_shim ani_terms)
 ani_add_test(test_emulated
-  SOURCES ../gpu/device_system.cpp ../gpu/test_cuda.cpp test_portable_product.cpp test_resources.cpp
+  SOURCES ../gpu/device_system.cpp ../gpu/test_cuda.cpp ../gpu/test_paths.cpp ../gpu/test_tensor_core.cu
+          test_gate.cpp test_portable_product.cpp test_resources.cpp
   LIBRARIES ani_cuda_emulated ani_engine_suite)
 ani_add_test(test_machines SOURCES test_machines.cpp LIBRARIES ani_cuda_emulated ani ani_test_support)
 
@@ -38,6 +44,10 @@ if(TARGET ani_styles AND COMMAND ani_add_plugin)
   add_dependencies(suite_emulated lmp_emulated)
   file(RELATIVE_PATH lmp ${ANI_ROOT} ${folder}/lmp)
   ani_add_lammps_tests(${lmp} ani "device cuda" FILTER Engine*:TwoGpus.*-EngineCase.*ani1x_water*)
-  ani_add_conformance(conformance.py 1 ${lmp} --options "device cuda" --precision single --checks core,centroid,ensemble)
+  ani_add_conformance(conformance.py 1 ${lmp} --options "device cuda path plain" --precision single
+                      --checks core,centroid,ensemble)
+  foreach(path tensor graph)
+    ani_add_conformance(conformance.py 1 ${lmp} --options "device cuda path ${path}" --precision single --checks core)
+  endforeach()
   ani_add_conformance(conformance.py 1 ${lmp} --options "device cuda" --precision double --checks core,centroid)
 endif()

@@ -4,10 +4,14 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <cstdlib>
+#include <filesystem>
+
 #include "ani/error.h"
 #include "ani/factory.h"
 #include "emulator.h"
 #include "support/compare.h"
+#include "support/files.h"
 #include "support/random_model.h"
 #include "support/structure.h"
 
@@ -21,6 +25,7 @@ using testing::ThrowsMessage;
 
 class Machines : public testing::Test {
  protected:
+  Machines() { setenv("ML_ANI_CACHE", cache_.path().c_str(), 1); }
   ~Machines() override { machine() = {}; }
 
   EngineChoice choose(Device device, int rank_on_node = 0) const {
@@ -40,6 +45,7 @@ class Machines : public testing::Test {
     EXPECT_EQ(cudaGetLastError(), cudaSuccess);
   }
 
+  TemporaryFolder cache_{"ani-cache"};
   Potential potential_{random_model(smooth_shape())};
   System crystal_ = make_system(random_crystal(40, 3, 1), 5);
   Request everything_ = request_everything(0, 3);
@@ -60,6 +66,13 @@ TEST_F(Machines, EnginesOnTwoGpusTakeTurns) {
   const EngineChoice first = choose(Device::cuda, 0), second = choose(Device::cuda, 1);
   EXPECT_TRUE(identical(evaluate(*first.engine, crystal_, everything_),
                         evaluate(*second.engine, crystal_, everything_)));
+}
+
+TEST_F(Machines, ChoiceOfPathIsKeptInTheUsersCache) {
+  const EngineChoice choice = choose(Device::cuda);
+  EXPECT_THAT(choice.engine->description(), HasSubstr("path auto"));
+  evaluate(*choice.engine, crystal_, everything_);
+  EXPECT_FALSE(std::filesystem::is_empty(cache_ / "paths"));
 }
 
 TEST_F(Machines, SaysThatThereIsNoDriver) {

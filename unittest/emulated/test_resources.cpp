@@ -154,7 +154,7 @@ TEST_F(Emulated, TimesEachKernel) {
   std::vector<std::string> names;
   for (const cuda::KernelTime& time : times) names.push_back(time.seconds > 0 ? time.name : "untimed");
   EXPECT_THAT(names, testing::ElementsAre("edges", "bins", "tiles", "features", "forward 1", "energies",
-                                          "backward 1", "forces", "totals", "conversion"));
+                                          "backward 1", "forces", "results"));
 }
 
 }  // namespace

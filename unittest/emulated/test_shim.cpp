@@ -4,6 +4,7 @@
 #include <cuda_runtime.h>
 #include <gtest/gtest.h>
 
+#include <functional>
 #include <vector>
 
 #include "ani/cuda/warp_team.cuh"
@@ -167,6 +168,67 @@ TEST_F(Shim, WorkWaitsForItsOwnStream) {
   EXPECT_EQ(fetch(), std::vector<int>(threads));
   cudaStreamDestroy(stream);
   EXPECT_EQ(cudaStreamSynchronize(stream), cudaErrorInvalidResourceHandle);
+}
+
+void write_far_in_shared(int* out) { out[threadIdx.x] = shared()[50'000 + threadIdx.x] = 3; }
+
+TEST_F(Shim, LargeSharedMemoryMustBeAskedForEachKernel) {
+  const cudaLaunchConfig_t large{1, threads, 201'000, nullptr};
+  const auto allow = [](int bytes) {
+    return cudaFuncSetAttribute(reinterpret_cast<const void*>(write_far_in_shared),
+                                cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
+  };
+  EXPECT_EQ(cudaLaunchKernelEx(&large, write_far_in_shared, array_), cudaErrorInvalidValue);
+  EXPECT_EQ(allow(227 * 1024 + 1), cudaErrorInvalidValue);
+  EXPECT_EQ(allow(200'999), cudaSuccess);
+  EXPECT_EQ(cudaLaunchKernelEx(&large, write_far_in_shared, array_), cudaErrorInvalidValue);
+  EXPECT_EQ(allow(201'000), cudaSuccess);
+  EXPECT_EQ(cudaLaunchKernelEx(&large, write_at, array_, 0), cudaErrorInvalidValue);
+  EXPECT_EQ(cudaLaunchKernelEx(&large, write_far_in_shared, array_), cudaSuccess);
+  EXPECT_EQ(fetch(), std::vector<int>(threads, 3));
+}
+
+void add_to_all(int* array, int term) { array[threadIdx.x] += term; }
+
+TEST_F(Shim, GraphRunsOnlyWhenLaunchedAndKeepsItsArguments) {
+  cudaStream_t stream = nullptr;
+  cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  cudaMemsetAsync(array_, 0, threads * sizeof(int), nullptr);
+  ASSERT_EQ(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal), cudaSuccess);
+  const cudaLaunchConfig_t config{1, threads, 0, stream};
+  int term = 2;
+  cudaLaunchKernelEx(&config, add_to_all, array_, term);
+  term = 100;
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  ASSERT_EQ(cudaStreamEndCapture(stream, &graph), cudaSuccess);
+  ASSERT_EQ(cudaGraphInstantiateWithFlags(&executable, graph, 0), cudaSuccess);
+  cudaGraphDestroy(graph);
+  cudaStreamDestroy(stream);
+  EXPECT_EQ(fetch(), std::vector<int>(threads, 0));
+  for (int launches = 0; launches < 3; ++launches) cudaGraphLaunch(executable, nullptr);
+  EXPECT_EQ(fetch(), std::vector<int>(threads, 6));
+  cudaGraphExecDestroy(executable);
+}
+
+TEST_F(Shim, CaptureRefusesTheDefaultStreamAllocationsAndWaits) {
+  EXPECT_EQ(cudaStreamBeginCapture(nullptr, cudaStreamCaptureModeThreadLocal),
+            cudaErrorStreamCaptureUnsupported);
+  cudaStream_t stream = nullptr;
+  cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  void* memory = nullptr;
+  const std::function<cudaError_t()> forbidden[] = {[&] { return cudaMalloc(&memory, 8); },
+                                                    [&] { return cudaFree(array_); },
+                                                    [&] { return cudaStreamSynchronize(stream); }};
+  for (const auto& call : forbidden) {
+    ASSERT_EQ(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal), cudaSuccess);
+    EXPECT_EQ(call(), cudaErrorStreamCaptureUnsupported);
+    EXPECT_EQ(cudaMemsetAsync(array_, 0, 4, stream), cudaErrorStreamCaptureInvalidated);
+    cudaGraph_t graph = nullptr;
+    EXPECT_EQ(cudaStreamEndCapture(stream, &graph), cudaErrorStreamCaptureInvalidated);
+    EXPECT_EQ(graph, nullptr);
+  }
+  cudaStreamDestroy(stream);
 }
 
 TEST_F(Shim, RefusesWhatCudaRefuses) {

@@ -8,7 +8,8 @@ if(NOT ANI_HAVE_CUDA)
   return()
 endif()
 
-ani_add_test_program(test_cuda SOURCES device_system.cpp test_cuda.cpp LIBRARIES ani_cuda ani_engine_suite CUDA::cudart_static)
+ani_add_test_program(test_cuda SOURCES device_system.cpp test_cuda.cpp test_paths.cpp test_tensor_core.cu
+                     LIBRARIES ani_cuda ani_engine_suite CUDA::cudart_static)
 
 add_executable(gpu_benchmark benchmark.cpp device_system.cpp periodic_list.cpp)
 target_link_libraries(gpu_benchmark PRIVATE ani_cuda ani_io ani_test_structures CUDA::cudart_static)
@@ -20,7 +21,8 @@ else()
 endif()
 
 # Fails to build if a single-precision kernel spills registers. A user's build must not, whatever its nvcc.
-add_library(no_spills OBJECT EXCLUDE_FROM_ALL ${ANI_ROOT}/src/ani/cuda/single.cu)
+add_library(no_spills OBJECT EXCLUDE_FROM_ALL ${ANI_ROOT}/src/ani/cuda/single.cu
+            ${ANI_ROOT}/src/ani/cuda/split_networks.cu)
 target_link_libraries(no_spills PRIVATE ani_cuda_options ani_terms)
 target_compile_options(no_spills PRIVATE --ptxas-options=--warn-on-spills,--warning-as-error)
 

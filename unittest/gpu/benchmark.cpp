@@ -1,6 +1,7 @@
 // gpu_benchmark MODEL DATA_FILE COPIES_X COPIES_Y COPIES_Z MEMBERS ELEMENT...
 //
-// Times forces and the virial in single precision, with the atoms and their list on the device.
+// Times forces and the virial on each path, with the atoms and their list on the device as Kokkos has them.
+// It prints each kernel's time, and then a Markdown table of whole evaluations.
 
 #include <chrono>
 #include <cstdio>
@@ -30,8 +31,9 @@ struct Timing {
 Timing time_steps(const Potential& potential, const cuda::Options& options, DeviceSystem& system,
                   const Request& request) {
   const auto engine = cuda::make_engine(potential, Precision::float32, options);
-  engine->compute(system.atoms, request, system.results);
-  if (system.results.status.bad_atom) throw Error("a force is not finite");
+  for (int step = 0; step < 2; ++step)
+    engine->compute(system.atoms, request, system.results);  // and a graph is made
+  if (!system.results.status.trusted()) throw Error("a force is not finite");
   if (options.kernel_times != nullptr) options.kernel_times->clear();
 
   Timing timing;
@@ -63,6 +65,10 @@ std::map<std::string, std::vector<ProductShape>> product_shapes(const Model& mod
           {rows, first ? members * outputs : outputs, inputs, first ? 1 : members, false});
     }
   }
+  // A fast path's one kernel does all of them.
+  std::vector<ProductShape> all;
+  for (const auto& [name, layer] : shapes) all.insert(all.end(), layer.begin(), layer.end());
+  shapes["networks"] = all;
   return shapes;
 }
 
@@ -81,33 +87,60 @@ void print_kernel(const std::string& name, double seconds, int atoms,
   std::printf("\n");
 }
 
-void benchmark(const std::vector<std::string>& arguments) {
+// Prints the kernels' times, and returns the path's row of the table.
+std::string time_path(const Potential& potential, cuda::Path path, const Neighborhood& atoms,
+                      const Request& request) {
+  DeviceSystem system(atoms, Layout::column_major);
+  cuda::Options options;
+  options.path = path;
+  options.log = [](const cuda::PathNote& note) {
+    throw Error(note.text);
+  };  // the time would be another path's
+  const Timing whole = time_steps(potential, options, system, request);
+
+  std::vector<cuda::KernelTime> kernels;
+  options.kernel_times = &kernels;
+  options.startup_check = false;  // it has just passed
+  const int steps = time_steps(potential, options, system, request).steps;
+  auto shapes = product_shapes(potential.model(), atoms, request.member_count);
+  std::printf("path %-9s %12s %9s %9s %12s %9s\n", name_of(path).c_str(), "us/step", "ns/atom", "TFLOP/s",
+              "cuBLAS us", "TFLOP/s");
+  for (const auto& [name, seconds] : kernels)
+    print_kernel(name, seconds / steps, atoms.owned_count, shapes[name]);
+
+  char row[200];
+  std::snprintf(row, sizeof(row), "| %d | %d | %s | %.1f | %.4g | %.5f |\n", atoms.owned_count,
+                request.member_count, name_of(path).c_str(), 1e6 * whole.seconds / whole.steps,
+                1e-6 * atoms.owned_count * whole.steps / whole.seconds,
+                system.results.energy / atoms.owned_count);
+  return row;
+}
+
+// A path that fails does not stop the others. Returns whether all ran.
+bool benchmark(const std::vector<std::string>& arguments) {
   const Potential potential(std::make_shared<Model>(read_model(arguments[0])));
   const Model& model = potential.model();
   const Cluster list =
       periodic_list(read_data_file(arguments[1], model, {arguments.begin() + 6, arguments.end()}),
                     {std::stoi(arguments[2]), std::stoi(arguments[3]), std::stoi(arguments[4])},
                     model.element_count(), model.cutoff() + skin);
-  const int atoms = list.neighborhood().owned_count;
-  DeviceSystem system(list.neighborhood(), Layout::row_major);
   Request request;
   request.virial = true;
   request.member_count = std::stoi(arguments[5]);
 
-  cuda::Options options;
-  const Timing whole = time_steps(potential, options, system, request);
-  std::printf(
-      "%d atoms, %d of %d members: %.1f microseconds a step, %.4g million atom-step/s, energy %.4f an atom\n",
-      atoms, request.member_count, model.member_count(), 1e6 * whole.seconds / whole.steps,
-      1e-6 * atoms * whole.steps / whole.seconds, system.results.energy / atoms);
-
-  std::vector<cuda::KernelTime> kernels;
-  options.kernel_times = &kernels;
-  const int steps = time_steps(potential, options, system, request).steps;
-  auto shapes = product_shapes(model, list.neighborhood(), request.member_count);
-  std::printf("  %-12s %12s %9s %9s %12s %9s\n", "kernel", "us/step", "ns/atom", "TFLOP/s", "cuBLAS us",
-              "TFLOP/s");
-  for (const auto& [name, seconds] : kernels) print_kernel(name, seconds / steps, atoms, shapes[name]);
+  std::string table =
+      "| Atoms | Members | Path | Microseconds a step | Million atom-steps/s | Energy an atom, kcal/mol "
+      "|\n|---|---|---|---|---|---|\n";
+  bool all_ran = true;
+  for (const cuda::Path path : cuda::paths) {
+    const std::string failure =
+        failure_of([&] { table += time_path(potential, path, list.neighborhood(), request); });
+    if (!failure.empty()) std::printf("path %s FAILED: %s\n", name_of(path).c_str(), failure.c_str());
+    all_ran = all_ran && failure.empty();
+    std::fflush(stdout);
+  }
+  std::printf("%s", table.c_str());
+  return all_ran;
 }
 
 }  // namespace
@@ -116,7 +149,7 @@ void benchmark(const std::vector<std::string>& arguments) {
 int main(int argc, char** argv) try {
   if (argc < 8)
     throw ani::Error("usage: gpu_benchmark MODEL DATA_FILE COPIES_X COPIES_Y COPIES_Z MEMBERS ELEMENT...");
-  ani::test::benchmark({argv + 1, argv + argc});
+  return ani::test::benchmark({argv + 1, argv + argc}) ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "error: %s\n", error.what());
   return 1;

@@ -1,5 +1,7 @@
 // The CUDA engine's tests that need only CUDA's interface. They run on a card, and on the emulator.
 
+#include <gmock/gmock.h>
+
 #include "ani/cuda/cuda_engine.h"
 #include "ani/reference/reference_engine.h"
 #include "engine/engine_suite.h"
@@ -21,10 +23,33 @@ cuda::Options tall_tiles() {
   return options;
 }
 
+cuda::Options on(cuda::Path path) {
+  cuda::Options options;
+  options.path = path;
+  return options;
+}
+
+// The suite has networks that are too deep or too wide for a fast path. They run on the plain one, as a
+// user's would.
+std::unique_ptr<Engine> make_if_suited(const Potential& potential, Precision precision,
+                                       cuda::Options options) try {
+  return cuda::make_engine(potential, precision, options);
+} catch (const cuda::PathUnsuited& reason) {
+  EXPECT_THAT(reason.what(), testing::HasSubstr("two or three hidden layers"));
+  options.path = cuda::Path::plain;
+  return cuda::make_engine(potential, precision, options);
+}
+
 EngineUnderTest cuda_engine(const char* name, Precision precision, Memory memory, cuda::Options options) {
   options.startup_check = false;  // some of the suite's models are meant to fail
+  // Any other return to the plain path would leave the fast one untested.
+  options.log = [](const cuda::PathNote& note) {
+    const std::string test = testing::UnitTest::GetInstance()->current_test_info()->name();
+    EXPECT_THAT(test, testing::ContainsRegex("Status|Compressed")) << note.text;
+    EXPECT_THAT(note.text, testing::HasSubstr("overflowed"));
+  };
   return {name, precision, [=](const Potential& potential) {
-            std::unique_ptr<Engine> engine = cuda::make_engine(potential, precision, options);
+            std::unique_ptr<Engine> engine = make_if_suited(potential, precision, options);
             return memory == Memory::host ? std::move(engine) : through_device_memory(std::move(engine));
           }};
 }
@@ -33,6 +58,8 @@ INSTANTIATE_TEST_SUITE_P(
     Cuda, EngineSuite,
     testing::Values(cuda_engine("single_host", Precision::float32, Memory::host, {}),
                     cuda_engine("single_device_tall", Precision::float32, Memory::device, tall_tiles()),
+                    cuda_engine("tensor_device", Precision::float32, Memory::device, on(cuda::Path::tensor)),
+                    cuda_engine("graph_host", Precision::float32, Memory::host, on(cuda::Path::graph)),
                     cuda_engine("double_host_cramped", Precision::float64, Memory::host, cramped())),
     engine_name);
 

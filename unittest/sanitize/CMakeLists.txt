@@ -10,5 +10,5 @@ if(TARGET test_emulated)
   ani_run_tests_of(${built}/emulated/test_shim AS asan)
   # Likewise the largest systems.
   ani_run_tests_of(${built}/emulated/test_emulated AS asan
-                   FILTER -*MatchesTorchAni*:*Thousands*:*DoesNotSlow*:*BatchEquals*device*:*BatchEquals*double*)
+                   FILTER -*MatchesTorchAni*:*Thousands*:*DoesNotSlow*:*BatchEquals*device*:*BatchEquals*double*:*BatchEquals*graph*:*PassesTheGate*:*IsAsAccurate*:*LessSharedMemory*:Choice.Takes*)
 endif()

@@ -51,13 +51,31 @@ Engine& Engines::in(Precision precision) {
   std::unique_ptr<Engine>& kept = engines_[static_cast<int>(precision)];
   if (kept) return *kept;
 
-  EngineOptions options{model_.options().device, precision, lmp_->comm->nthreads, rank_on_node(lmp_)};
-  options.path = model_.options().path;
+  rank_on_node_ = rank_on_node(lmp_);
+  const EngineOptions options = options_for(precision, model_.options().path);
   EngineChoice made;
   reporter_.refuse(failure_of([&] { made = model_.make_engine(options, reference()); }));
   report(made, options);
+  if (precision == Precision::float32) has_paths_ = made.has_paths;
   kept = std::move(made.engine);
   return *kept;
+}
+
+std::unique_ptr<Engine> Engines::make_on(cuda::Path path) const {
+  return model_.make_engine(options_for(Precision::float32, path), reference()).engine;
+}
+
+EngineOptions Engines::options_for(Precision precision, std::optional<cuda::Path> path) const {
+  EngineOptions options{model_.options().device, precision, lmp_->comm->nthreads, rank_on_node_};
+  options.path = path;
+  // An engine speaks in mid-step, when other ranks cannot be asked. They have only the screen.
+  options.log = [lmp = lmp_](const cuda::PathNote& note) {
+    const int rank = lmp->comm->me;
+    if (rank > 0 && note.is_repeat) return;
+    LAMMPS_NS::utils::logmesg(
+        lmp, "ML-ANI " + (rank > 0 ? "rank " + std::to_string(rank) + ": " : "") + note.text + "\n");
+  };
+  return options;
 }
 
 // Ranks may differ in their GPU, or in having one.

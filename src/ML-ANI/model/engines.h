@@ -4,6 +4,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 
 #include "model/model_source.h"
 
@@ -22,6 +23,11 @@ class Engines {
   Engine& current() { return in(precision()); }
   Engine& in(Precision precision);
 
+  // For ani/check, after in(): whether this rank's single-precision engine has paths, and a new one that
+  // keeps to one of them. These do not communicate. The second throws cuda::PathUnsuited or ani::Error.
+  bool has_paths() const { return has_paths_; }
+  std::unique_ptr<Engine> make_on(cuda::Path path) const;
+
   Precision precision() const;
   EnergyReference reference() const;
   // Whether `reference auto` has gone over to isolated atoms, as it then stays until forget_reference().
@@ -32,6 +38,7 @@ class Engines {
 
  private:
   void choose_reference();
+  EngineOptions options_for(Precision precision, std::optional<cuda::Path> path) const;
   void report(const EngineChoice& made, const EngineOptions& options) const;
 
   LAMMPS* lmp_;
@@ -40,6 +47,8 @@ class Engines {
 
   std::array<std::unique_ptr<Engine>, 2> engines_;  // [precision]
   std::array<int, 2> version_and_threads_{};        // that they were made for
+  int rank_on_node_ = 0;
+  bool has_paths_ = false;
   bool was_set_up_ = false, takes_differences_ = false, changed_reference_ = false;
 };
 

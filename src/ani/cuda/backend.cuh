@@ -3,13 +3,10 @@
 #include <cuda_runtime.h>
 
 #include <algorithm>
-#include <memory>
-#include <optional>
 #include <string>
 #include <type_traits>
 
 #include "ani/cuda/card.h"
-#include "ani/cuda/kernel_timer.h"
 #include "ani/cuda/product_kernel.cuh"
 #include "ani/cuda/warp_team.cuh"
 #include "ani/gpu/staged_engine.h"
@@ -22,41 +19,36 @@ template <class T>
 class Backend : public Card {
  public:
   explicit Backend(const Options& options)
-      : Card(options, reinterpret_cast<const void*>(&multiply_tiles<T, short_tile_rows>)) {
-    if (options.kernel_times != nullptr) timer_.emplace(*options.kernel_times);
-  }
+      : Card(options, reinterpret_cast<const void*>(&multiply_tiles<T, short_tile_rows>)) {}
 
   // A tall tile of doubles would outgrow both registers and shared memory.
   static constexpr bool has_tall_tiles = std::is_same_v<T, float>;
   int tall_tiles_from = 0;
+
+  // The most with which the force stage keeps everything in registers.
+  static constexpr int resident_blocks = std::is_same_v<T, float> ? 6 : 3;
 
   template <class>
   int tile_rows(int centres) const {
     return has_tall_tiles && centres >= tall_tiles_from ? tall_tile_rows : short_tile_rows;
   }
 
-  template <class Stage>
+  template <class Stage, int resident = resident_blocks>
   void launch(const Stage& stage, int count) {
     const int scratch_bytes = stage.scratch_bytes();
     const int blocks = gpu::divide_up(count, block_warps);
-    const OnGpu here(ordinal());
-    if (timer_) timer_->start(Stage::name, stream());
     if (scratch_bytes <= shared_memory_limit / block_warps) {
-      start(run_stage<Stage, resident_blocks>, blocks, block_warps * scratch_bytes, stage, count,
-            scratch_bytes);
+      start(Stage::name, run_stage<Stage, resident>, {blocks, block_threads, block_warps * scratch_bytes},
+            stage, count, scratch_bytes);
     } else {
       const int few = std::min(blocks, off_chip_blocks);
       char* scratch = off_chip_.reserve(static_cast<std::size_t>(few) * block_warps * scratch_bytes);
-      start(run_stage_off_chip<Stage>, few, 0, stage, count, scratch_bytes, scratch);
+      start(Stage::name, run_stage_off_chip<Stage>, {few, block_threads, 0}, stage, count, scratch_bytes,
+            scratch);
     }
   }
 
   void multiply(const gpu::Product<T>& product) {
-    const OnGpu here(ordinal());
-    if (timer_) {
-      const std::string pass = product.pass == gpu::Pass::forward ? "forward " : "backward ";
-      timer_->start(pass + std::to_string(product.layer + 1), stream());
-    }
     // The host does not know how many bands of features a tile has. A small system gets a block for each that
     // it could have; in a large one, most of those would start only to find nothing to do.
     const int bands = gpu::divide_up(product.max_columns, band_columns);
@@ -67,49 +59,31 @@ class Backend : public Card {
     multiply<short_tile_rows>(product, product.tiling.tile_count < 64 ? bands : std::min(bands, 4));
   }
 
-  void wait() {
-    Card::wait();
-    if (timer_) timer_->add_to_totals();
-  }
-
  private:
-  // The most with which the force stage keeps everything in registers.
-  static constexpr int resident_blocks = std::is_same_v<T, float> ? 7 : 3;
   static constexpr int off_chip_blocks = 1024;
 
   template <int rows>
   void multiply(const gpu::Product<T>& product, int spread) {
     const int blocks = product.tiling.tile_count * product.products_per_tile() * spread;
-    start(multiply_tiles<T, rows>, blocks, BandProduct<T, rows>::shared_bytes, product, spread);
+    const char* pass = product.pass == gpu::Pass::forward ? "forward " : "backward ";
+    start(pass + std::to_string(product.layer + 1), multiply_tiles<T, rows>,
+          {blocks, block_threads, BandProduct<T, rows>::shared_bytes}, product, spread);
   }
 
-  template <class... Parameters, class... Arguments>
-  void start(void (*kernel)(Parameters...), int blocks, int shared_bytes, const Arguments&... arguments) {
-    cudaLaunchConfig_t launch{};
-    launch.gridDim = dim3(blocks);
-    launch.blockDim = dim3(block_threads);
-    launch.dynamicSmemBytes = shared_bytes;
-    launch.stream = stream();
-    check(cudaLaunchKernelEx(&launch, kernel, arguments...), "launch a kernel");
-    if (timer_) timer_->stop(stream());
-  }
-
-  std::optional<KernelTimer> timer_;
   gpu::Buffer<char, Card> off_chip_{*this};
 };
 
 // The check's few atoms would only ever meet short tiles, so it is run on each height.
 template <class T>
-std::unique_ptr<Engine> make_checked_engine(const Potential& potential, Precision precision,
-                                            const Options& options) {
-  auto engine = std::make_unique<gpu::StagedEngine<T, Backend<T>>>(potential, options.limits, options);
+void check_plain_path(gpu::StagedEngine<T, Backend<T>>& engine, const Potential& potential,
+                      const Options& options) {
+  const Precision precision = std::is_same_v<T, float> ? Precision::float32 : Precision::float64;
   const auto check_with = [&](int tall_tiles_from) {
-    engine->backend().tall_tiles_from = tall_tiles_from;
-    if (options.startup_check) check_against_reference(*engine, potential, precision);
+    engine.backend().tall_tiles_from = tall_tiles_from;
+    if (options.startup_check) check_against_reference(engine, potential, precision);
   };
   if (Backend<T>::has_tall_tiles) check_with(0);
   check_with(options.tall_tiles_from);
-  return engine;
 }
 
 }  // namespace ani::cuda

@@ -35,6 +35,15 @@ bool means_no_code(cudaError_t status) {
          status == cudaErrorUnsupportedPtxVersion;
 }
 
+void copy(cudaStream_t stream, void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
+  check(cudaMemcpyAsync(to, from, bytes, kind, stream),
+        kind == cudaMemcpyHostToDevice ? "copy to the GPU" : "copy from the GPU");
+}
+
+void clear(cudaStream_t stream, void* device, std::size_t bytes) {
+  check(cudaMemsetAsync(device, 0, bytes, stream), "clear memory");
+}
+
 // The runtime has no calls for contexts, and the driver's library is not linked.
 template <class Argument>
 auto driver_function(const char* name) {
@@ -78,9 +87,8 @@ void check(cudaError_t status, const char* action) {
 Card::Card(const Options& options, const void* any_kernel) {
   const int count = count_gpus();
   ordinal_ = options.ordinal.value_or(options.rank_on_node % count);
-  cudaDeviceProp properties{};
-  check(cudaGetDeviceProperties(&properties, ordinal_), "describe the GPU");
-  name_ = "GPU " + std::to_string(ordinal_) + ": " + properties.name;
+  check(cudaGetDeviceProperties(&properties_, ordinal_), "describe the GPU");
+  if (options.kernel_times != nullptr) timer_.emplace(*options.kernel_times);
 
   const OnGpu here(ordinal_);
   cudaError_t status = here.status();
@@ -89,11 +97,31 @@ Card::Card(const Options& options, const void* any_kernel) {
   if (status == cudaSuccess) return;
   const std::string error = take_error(status);
   if (means_no_code(status)) {
-    const std::string architecture = std::to_string(10 * properties.major + properties.minor);
-    throw NoUsableGpu("this build has no code for " + name_ +
+    const std::string architecture = std::to_string(10 * properties_.major + properties_.minor);
+    throw NoUsableGpu("this build has no code for " + name() +
                       " (build again with -D CMAKE_CUDA_ARCHITECTURES=" + architecture + ")");
   }
-  throw NoUsableGpu(name_ + " cannot be used: " + error + " (see with nvidia-smi what else is using it)");
+  throw NoUsableGpu(name() + " cannot be used: " + error + " (see with nvidia-smi what else is using it)");
+}
+
+std::string Card::kind() const {
+  int driver = 0;
+  cudaDriverGetVersion(&driver);
+  return properties_.name + (" x" + std::to_string(multiprocessors())) + ", CUDA " + release_name(driver);
+}
+
+int Card::architecture(const void* kernel) const {
+  const OnGpu here(ordinal_);
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, kernel), "describe a kernel");
+  return attributes.ptxVersion;
+}
+
+// Engines share their kernels' attributes, so each asks for the same.
+void Card::allow_all_shared_memory(const void* kernel) const {
+  const OnGpu here(ordinal_);
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most_shared_bytes()),
+        "give a kernel more shared memory");
 }
 
 void* Card::allocate(gpu::Place place, std::size_t bytes) const {
@@ -104,7 +132,7 @@ void* Card::allocate(gpu::Place place, std::size_t bytes) const {
   } else if (const cudaError_t status = cudaMalloc(&memory, bytes); status != cudaSuccess) {
     std::size_t free = 0, total = 0;
     cudaMemGetInfo(&free, &total);
-    check(status, ("allocate " + megabytes(bytes) + " on " + name_ + ", which has " + megabytes(free) +
+    check(status, ("allocate " + megabytes(bytes) + " on " + name() + ", which has " + megabytes(free) +
                    " of " + megabytes(total) + " free")
                       .c_str());
   }
@@ -112,7 +140,8 @@ void* Card::allocate(gpu::Place place, std::size_t bytes) const {
 }
 
 // This fails only after an error that has been reported already, or while the process is ending.
-void Card::release(gpu::Place place, void* memory) const {
+void Card::release(gpu::Place place, void* memory) {
+  if (is_recording_) return released_.push_back({place, memory});
   const OnGpu here(ordinal_);
   if (place == gpu::Place::pinned) {
     cudaDeviceSynchronize();
@@ -122,24 +151,51 @@ void Card::release(gpu::Place place, void* memory) const {
   }
 }
 
-void Card::upload(void* device, const void* host, std::size_t bytes) const {
+void Card::upload(void* device, const void* host, std::size_t bytes) {
   const OnGpu here(ordinal_);
-  check(cudaMemcpyAsync(device, host, bytes, cudaMemcpyHostToDevice, stream_), "copy to the GPU");
+  queue(&copy, device, host, bytes, cudaMemcpyHostToDevice);
 }
 
-void Card::download(void* host, const void* device, std::size_t bytes) const {
+void Card::download(void* host, const void* device, std::size_t bytes) {
   const OnGpu here(ordinal_);
-  check(cudaMemcpyAsync(host, device, bytes, cudaMemcpyDeviceToHost, stream_), "copy from the GPU");
+  queue(&copy, host, device, bytes, cudaMemcpyDeviceToHost);
 }
 
-void Card::zero(void* device, std::size_t bytes) const {
+void Card::zero(void* device, std::size_t bytes) {
   const OnGpu here(ordinal_);
-  check(cudaMemsetAsync(device, 0, bytes, stream_), "clear memory");
+  queue(&clear, device, bytes);
 }
 
-void Card::wait() const {
+void Card::wait() {
   const OnGpu here(ordinal_);
+  if (is_recording_) replayer_.submit(stream_);
   check(cudaStreamSynchronize(stream_), "run the kernels");
+  if (timer_) timer_->add_to_totals();
+}
+
+double Card::seconds_for(void* stream, const std::function<void()>& work) const {
+  const OnGpu here(ordinal_);
+  std::vector<KernelTime> total;
+  KernelTimer timer(total);
+  timer.start("all", static_cast<cudaStream_t>(stream));
+  work();
+  timer.stop(static_cast<cudaStream_t>(stream));
+  check(cudaStreamSynchronize(static_cast<cudaStream_t>(stream)), "time a step");
+  timer.add_to_totals();
+  return total.front().seconds;
+}
+
+bool Card::is_alive() const {
+  const OnGpu here(ordinal_);
+  const cudaError_t status = cudaDeviceSynchronize();
+  cudaGetLastError();
+  return status == cudaSuccess;
+}
+
+Card::Recording::~Recording() {
+  card_.is_recording_ = false;
+  card_.replayer_.discard();
+  for (const auto& [place, memory] : std::exchange(card_.released_, {})) card_.release(place, memory);
 }
 
 }  // namespace ani::cuda

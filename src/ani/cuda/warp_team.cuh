@@ -10,6 +10,7 @@
 namespace ani::cuda {
 
 inline constexpr int warp_size = 32;
+inline constexpr unsigned all_lanes = 0xffffffff;
 inline constexpr int block_threads = 128;
 inline constexpr int block_warps = block_threads / warp_size;
 inline constexpr int shared_memory_limit = 48 << 10;  // bytes that any card gives a block unasked
@@ -59,8 +60,6 @@ class WarpTeam {
   __device__ void atomic_max(gpu::Word* at, gpu::Word value) const { atomicMax(wide(at), value); }
 
  private:
-  static constexpr unsigned all_lanes = 0xffffffff;
-
   __device__ static unsigned long long* wide(gpu::Word* at) {
     return reinterpret_cast<unsigned long long*>(at);
   }

@@ -20,10 +20,14 @@ struct ElementSet {
   }
   ANI_INLINE bool has(int element) const { return (bits >> element & 1) != 0; }
   ANI_INLINE int index_of(int element) const { return ElementSet{bits & ((1U << element) - 1)}.size(); }
+  ANI_INLINE bool is_empty() const { return bits == 0; }
+  ANI_INLINE int first() const { return ElementSet{~bits & (bits - 1)}.size(); }
+  ANI_INLINE ElementSet rest() const { return {bits & (bits - 1)}; }
   ANI_INLINE int operator[](int index) const {
-    std::uint32_t rest = bits;
-    for (; index > 0; --index) rest &= rest - 1;
-    return ElementSet{~rest & (rest - 1)}.size();
+    ElementSet later = *this;
+    ANI_ROLLED
+    for (; index > 0; --index) later = later.rest();
+    return later.first();
   }
 };
 

@@ -12,34 +12,32 @@ struct AtomSums {
   Matrix<FixedPoint<T>> forces, virials, centroid_virials;
 };
 
-// Each thread has one. What goes to the centre waits in its registers, to spare atomic additions.
+// Each thread has one. What goes to the centre waits in its registers, to spare atomic additions. The
+// neighbours' forces wait in scratch, so that neighbouring threads can add the components of one: those lie
+// side by side, and a GPU then serves them in one transaction or two, not three.
 template <class T>
 class CentreTally {
  public:
-  ANI_INLINE CentreTally(const AtomSums<T>& sums, int centre) : sums_(sums), centre_(centre) {}
+  struct alignas(16) Push {
+    T force[3];
+    int neighbor;
+  };
+
+  // `pushes` is scratch, with room for each edge that add_edge() is given.
+  ANI_INLINE CentreTally(const AtomSums<T>& sums, int centre, Push* pushes)
+      : sums_(sums), centre_(centre), pushes_(pushes) {}
 
   template <class Team>
-  ANI_INLINE void add_edge(const Team& team, const Edge<T>& edge, const Vec3<T>& gradient) {
-    if (sums_.forces.data != nullptr) {
-      tally_forces(centre_, edge.neighbor, gradient, [&](int atom, int component, T value) {
-        if (atom == centre_) {
-          const FixedPoint<T> fixed = to_fixed(value);
-          ANI_UNROLL
-          for (int word = 0; word < words; ++word) force_[component].words[word] += fixed.words[word];
-        } else {
-          atomic_add(team, sums_.forces[atom][component], to_fixed(value));
-        }
-      });
-    }
-    const EdgeVirial<T> virial = edge_virial(edge.vector, gradient);
-    ANI_UNROLL
-    for (int c = 0; c < virial_size; ++c) virial_[c] += virial.component[c];
+  ANI_INLINE void add_edge(const Team& team, int index, const Edge<T>& edge, const Vec3<T>& gradient) {
+    pushes_[index] = tally(team, edge, gradient);
+  }
 
-    if (sums_.virials.data != nullptr)
-      tally_atom_virials(centre_, edge.neighbor, virial, adder(team, sums_.virials));
-    if (sums_.centroid_virials.data != nullptr) {
-      tally_centroid_virials(edge.neighbor, virial, adder(team, sums_.centroid_virials));
-    }
+  // For a stage that keeps no edges, and so has no room for their pushes.
+  template <class Team>
+  ANI_INLINE void add_edge_at_once(const Team& team, const Edge<T>& edge, const Vec3<T>& gradient) {
+    const Push push = tally(team, edge, gradient);
+    if (sums_.forces.data == nullptr) return;
+    for (int c = 0; c < 3; ++c) atomic_add(team, sums_.forces[push.neighbor][c], to_fixed(push.force[c]));
   }
 
   // Only if centroid virials are requested.
@@ -50,8 +48,14 @@ class CentreTally {
 
   // The whole team must call this. The centre's virial goes to a column of `virials`, unless that is null.
   template <class Team>
-  ANI_INLINE void finish(const Team& team, const Matrix<double>& virials, int column) const {
+  ANI_INLINE void finish(const Team& team, int edges, const Matrix<double>& virials, int column) const {
     if (sums_.forces.data != nullptr) {
+      team.barrier();
+      ANI_ROLLED
+      for (unsigned item = team.rank(); item < 3U * edges; item += team.size()) {
+        const Push& push = pushes_[item / 3];
+        atomic_add(team, sums_.forces[push.neighbor][item % 3], to_fixed(push.force[item % 3]));
+      }
       ANI_UNROLL
       for (int c = 0; c < 3; ++c) {
         FixedPoint<T> force;
@@ -72,6 +76,33 @@ class CentreTally {
  private:
   static constexpr int words = FixedPoint<T>::size;
 
+  // All but the neighbour's force, which it returns.
+  template <class Team>
+  ANI_INLINE Push tally(const Team& team, const Edge<T>& edge, const Vec3<T>& gradient) {
+    constexpr int to_centre = 0, to_neighbor = 1;
+    Push push{{}, edge.neighbor};
+    tally_forces(to_centre, to_neighbor, gradient, [&](int to, int component, T value) {
+      if (to == to_centre) {
+        const FixedPoint<T> fixed = to_fixed(value);
+        ANI_UNROLL
+        for (int word = 0; word < words; ++word) force_[component].words[word] += fixed.words[word];
+      } else {
+        push.force[component] = value;
+      }
+    });
+
+    const EdgeVirial<T> virial = edge_virial(edge.vector, gradient);
+    ANI_UNROLL
+    for (int c = 0; c < virial_size; ++c) virial_[c] += virial.component[c];
+
+    if (sums_.virials.data != nullptr)
+      tally_atom_virials(centre_, edge.neighbor, virial, adder(team, sums_.virials));
+    if (sums_.centroid_virials.data != nullptr) {
+      tally_centroid_virials(edge.neighbor, virial, adder(team, sums_.centroid_virials));
+    }
+    return push;
+  }
+
   template <class Team>
   ANI_INLINE static void atomic_add(const Team& team, FixedPoint<T>& sum, const FixedPoint<T>& term) {
     ANI_UNROLL
@@ -85,6 +116,7 @@ class CentreTally {
 
   const AtomSums<T>& sums_;
   int centre_;
+  Push* pushes_;
   FixedPoint<T> force_[3] = {};
   T virial_[virial_size] = {};
 };

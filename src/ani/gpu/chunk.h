@@ -63,6 +63,7 @@ struct Report {
   Word collapsed_pair;  // centre and neighbour, likewise
   Word edges_wanted;    // by centres that had no room
   Word near_edges_wanted;
+  Word overflowed;  // a number outgrew the tensor cores' range
 
   template <class Team>
   ANI_INLINE void mark_bad(const Team& team, int atom) {
@@ -78,6 +79,11 @@ struct Report {
   }
 };
 
+// Each element may leave its last tile nearly empty.
+ANI_INLINE int most_tiles(int centres, int tile_rows, int elements) {
+  return smaller(centres, divide_up(centres, tile_rows) + elements - 1);
+}
+
 struct Tiling {
   int tile_rows;
   int tile_count;  // enough for any mix of elements
@@ -90,10 +96,37 @@ struct Tiling {
   Tile* tiles;
   Matrix<int> slices;  // [tile][stored slice]: the model's feature with which it starts
 
+  // A small system is not worth sorting. Then each element is one bin, a centre's row is its index, and this
+  // takes the place of the starts, tiles and slices.
+  Matrix<int> bin_rows;  // [element][place]; or null
+
+  ANI_INLINE bool is_sorted() const { return bin_rows.data == nullptr; }
+
   ANI_INLINE int row_of(const Centre& centre) const {
-    return element_starts[centre.element] + bin_starts[centre.bin] + centre.place;
+    return is_sorted() ? element_starts[centre.element] + bin_starts[centre.bin] + centre.place
+                       : centre.place;
   }
-  ANI_INLINE Word shells_of_row(int row) const { return tiles[row / tile_rows].shells; }
+
+  // Those whose blocks a row stores. Unsorted features are written before their bin is complete, so they have
+  // all.
+  ANI_INLINE Word feature_shells(const FeatureLayout& layout, int row) const {
+    return is_sorted() ? tiles[row / tile_rows].shells : (Word{1} << layout.elements) - 1;
+  }
+  ANI_INLINE Word gradient_shells(const Centre& centre, int row) const {
+    return is_sorted() ? tiles[row / tile_rows].shells : bin_shells[centre.bin];
+  }
+
+  // One thread puts the chunk's centre `index` into its bin.
+  template <class Team>
+  ANI_INLINE void enter(const Team& team, const FeatureLayout& layout, int index, Word shells,
+                        Centre& centre) const {
+    centre.bin =
+        is_sorted() ? bin_of(centre.element, BlockSet(layout, shells), layout.elements) : centre.element;
+    const int place = static_cast<int>(team.atomic_add(&bin_counts[centre.bin], 1));
+    team.atomic_or(&bin_shells[centre.bin], shells);
+    centre.place = is_sorted() ? place : index;
+    if (!is_sorted()) bin_rows[centre.bin][place] = index;
+  }
 };
 
 template <class T>
@@ -106,8 +139,9 @@ struct Chunk {
   Matrix<Edge<T>> edges;               // [centre][edge]
   Matrix<std::uint8_t> edge_elements;  // [centre][edge]
   Matrix<int> shell_starts;            // [centre][shell], and then the number of edges
-  Matrix<T> features;                  // [row][its tile's blocks]; later, the energy's gradient
-  Matrix<T> energy_parts;              // [row][member][quad of the last hidden layer]
+  Matrix<T> features;                  // [row][stored block]
+  Matrix<T> gradients;                 // of the energy by the features, which they may overwrite
+  Matrix<T> energy_parts;              // [row][member][part]
   Report* report;
 };
 

@@ -21,6 +21,8 @@ class DeviceModel {
   int member_count;
   std::vector<int> layer_widths;  // [hidden layer]
   int widest_readout;
+  std::vector<T> angular_shifts;  // the host's copies
+  std::vector<Angle<T>> sections;
 
   Buffer<T, Backend> weights;
   Buffer<PackedLayer, Backend> layers;
@@ -35,6 +37,8 @@ class DeviceModel {
         member_count(model.member_count()),
         layer_widths(packed.layer_widths),
         widest_readout(*std::max_element(packed.readout_widths.begin(), packed.readout_widths.end())),
+        angular_shifts(packed.angular_shifts),
+        sections(packed.sections),
         weights(backend),
         layers(backend),
         readout_widths(backend),

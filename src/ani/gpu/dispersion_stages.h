@@ -131,16 +131,16 @@ struct DispersionStage {
     const bool needs_moment = targets.sums.centroid_virials.data != nullptr;
     by_coordination = team.sum(by_coordination);
     if (needs_moment) moment = {team.sum(moment.x), team.sum(moment.y), team.sum(moment.z)};
-    CentreTally<T> tally(targets.sums, centre);
+    CentreTally<T> tally(targets.sums, centre, nullptr);
     data.share_edges(team, centre, [&](const Edge<T>& edge, int element, T r, const Sloped<T>& count) {
       const Vec3<T> direction = (T(weight * kcal_per_hartree) / r) * edge.vector;
       const Vec3<T> gradient = (share_of(edge, element, r).by_distance + by_coordination * count.slope) * direction;
       if (!is_summable(gradient)) return targets.report->mark_bad(team, centre);
-      tally.add_edge(team, edge, gradient);
+      tally.add_edge_at_once(team, edge, gradient);
       if (needs_moment) tally.add_moment(team, edge.neighbor, moment, count.slope * direction);
     });
     const bool needs_virial = targets.virials.data != nullptr;
-    tally.finish(team, {needs_virial ? scratch.virial : nullptr, 1}, 0);
+    tally.finish(team, 0, {needs_virial ? scratch.virial : nullptr, 1}, 0);
     if (team.rank() != 0 || !needs_virial) return;
     for (int c = 0; c < virial_size; ++c) targets.virials[c][index] += scratch.virial[c];
   }

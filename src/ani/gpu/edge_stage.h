@@ -28,18 +28,25 @@ struct EdgeStage {
 
   template <class Team>
   ANI_INLINE void operator()(const Team& team, int index) const {
-    const int atom = atoms.centres[chunk.first_centre + index];
+    find_edges(team, index, cut_scratch(*this, team),
+               [&](int atom, int slot) { return atoms.list.neighbor(atom, slot); });
+  }
+
+  ANI_INLINE int atom_of(int index) const { return atoms.centres[chunk.first_centre + index]; }
+
+  // listed(atom, slot) reads the centre's list.
+  template <class Team, class Listed>
+  ANI_INLINE void find_edges(const Team& team, int index, const Scratch& scratch,
+                             const Listed& listed) const {
+    const int atom = atom_of(index);
     Centre centre{atom, atoms.element(atom), 0, 0};
     if (centre.element != no_element) {
-      const Scratch scratch = cut_scratch(*this, team);
-      const Found found = filter(team, atom, scratch);
+      const Found found = filter(team, atom, scratch, listed);
       team.barrier();
       sort(team, index, found, scratch);
       if (team.rank() == 0) {
         if (!is_finite(position(atoms.positions, atom))) chunk.report->mark_bad(team, atom);
-        centre.bin = bin_of(centre.element, BlockSet(model.layout, found.shells), model.layout.elements);
-        centre.place = static_cast<int>(team.atomic_add(&chunk.tiling.bin_counts[centre.bin], 1));
-        team.atomic_or(&chunk.tiling.bin_shells[centre.bin], found.shells);
+        chunk.tiling.enter(team, model.layout, index, found.shells, centre);
       }
     }
     if (team.rank() == 0) chunk.centres[index] = centre;
@@ -52,10 +59,11 @@ struct EdgeStage {
     Word shells = 0;
   };
 
-  template <class Team>
-  ANI_INLINE Found filter(const Team& team, int atom, const Scratch& scratch) const {
+  template <class Team, class Listed>
+  ANI_INLINE Found filter(const Team& team, int atom, const Scratch& scratch, const Listed& listed) const {
+    const Vec3<double> centre = position(atoms.positions, atom);
     const int slots = atoms.list.counts[atom];
-    const auto entry = [&](int slot) { return slot < slots ? atoms.list.neighbor(atom, slot) : atom; };
+    const auto entry = [&](int slot) { return slot < slots ? listed(atom, slot) : atom; };
     Found found;
     int next = entry(team.rank());
     for (int first = 0; first < slots; first += team.size()) {
@@ -63,7 +71,7 @@ struct EdgeStage {
       const int neighbor = next;
       next = entry(slot + team.size());  // on its way from memory while this one is dealt with
       const int element = atoms.element(neighbor);
-      const Vec3<double> vector = edge_vector(atoms.positions, atom, neighbor);
+      const Vec3<double> vector = position(atoms.positions, neighbor) - centre;
       const double square = dot(vector, vector);
       const bool is_edge = slot < slots && element != no_element && within(square, model.edge_cutoff);
       const bool is_near = is_edge && within(square, model.angular_cutoff.radius);
@@ -100,23 +108,27 @@ struct EdgeStage {
   template <class Team>
   ANI_INLINE void sort(const Team& team, int index, const Found& found, const Scratch& scratch) const {
     const int elements = model.layout.elements;
+    int* const starts = chunk.shell_starts[index];
+    Edge<T>* const edges = chunk.edges[index];
+    std::uint8_t* const edge_elements = chunk.edge_elements[index];
     int placed = 0;
     for (int shell = 0; shell < 2 * elements; ++shell) {
-      if (team.rank() == 0) chunk.shell_starts[index][shell] = placed;
+      if (team.rank() == 0) starts[shell] = placed;
       if ((found.shells >> shell & 1) == 0) continue;
+      ANI_ROLLED
       for (int first = 0; first < found.edges; first += team.size()) {
         const int edge = first + team.rank();
         const bool belongs = edge < found.edges && scratch.shells[edge] == shell;
         const Prefix prefix = team.scan(belongs);
         if (belongs) {
-          chunk.edges[index][placed + prefix.before] = scratch.edges[edge];
-          chunk.edge_elements[index][placed + prefix.before] =
+          edges[placed + prefix.before] = scratch.edges[edge];
+          edge_elements[placed + prefix.before] =
               static_cast<std::uint8_t>(shell < elements ? shell : shell - elements);
         }
         placed += prefix.total;
       }
     }
-    if (team.rank() == 0) chunk.shell_starts[index][2 * elements] = placed;
+    if (team.rank() == 0) starts[2 * elements] = placed;
   }
 };
 

@@ -13,7 +13,7 @@ struct EnergyStage {
 
   Featurizer<T> model;
   Chunk<T> chunk;
-  const int* readout_widths;  // [element]
+  const int* readout_widths;  // [element], whose quads are an energy's parts; null if it has one part
   const double* offsets;      // [member][element]
   Members members;
   double scale;
@@ -46,11 +46,13 @@ struct EnergyStage {
  private:
   template <class Team>
   ANI_INLINE double member_energy(const Team& team, const Centre& centre, int member) const {
+    const T* parts = chunk.energy_parts[chunk.tiling.row_of(centre)];
+    const double offset = offsets[(members.first + member) * model.layout.elements + centre.element];
+    if (readout_widths == nullptr) return parts[member] + offset;
     const int count = readout_widths[centre.element] / 4;
-    const T* parts = chunk.energy_parts[chunk.tiling.row_of(centre)] + member * count;
     double sum = 0;
-    for (int part = team.rank(); part < count; part += team.size()) sum += parts[part];
-    return team.sum(sum) + offsets[(members.first + member) * model.layout.elements + centre.element];
+    for (int part = team.rank(); part < count; part += team.size()) sum += parts[member * count + part];
+    return team.sum(sum) + offset;
   }
 
   template <class Team>

@@ -45,17 +45,83 @@ class StagedEngine : public Engine {
   void compute(const Neighborhood& neighborhood, const Request& request, Results& results) override {
     require_members(request, model_.member_count);
     backend_.use_stream(neighborhood.stream);
-    const Neighborhood atoms = upload_(neighborhood.for_cutoff(model_.featurizer.edge_cutoff));
-    const Members members = upload_members(request);
+    Step step{upload_(neighborhood.for_cutoff(model_.featurizer.edge_cutoff)), request,
+              upload_members(request)};
     if (dispersion_.is_wanted(request)) dispersion_.find_coordination(neighborhood);
     Report report{};
     do {
       make_room(capacity_.edges, report.edges_wanted);
       make_room(capacity_.near_edges, report.near_edges_wanted);
-      queue_chunks(atoms, request, members, outputs_.start(neighborhood, request, results));
-      report = outputs_.finish();
+      report = attempt(neighborhood, results, step);
     } while (report.edges_wanted != 0);
     outputs_.deliver(report, results);
+  }
+
+ protected:
+  // An evaluation on the device, and the chunk that it has reached.
+  struct Step {
+    Neighborhood atoms;
+    const Request& request;
+    Members members;
+    Targets<T> targets = {};
+    Chunk<T> chunk = {};
+    int centres = 0;  // of the chunk
+  };
+
+  // An engine with other kernels for the networks overrides these three.
+
+  virtual Report attempt(const Neighborhood& callers, const Results& results, Step& step) {
+    step.targets = outputs_.start(callers, step.request, results);
+    if (step.atoms.centre_count > 0) queue_chunks(step);
+    return outputs_.finish();
+  }
+
+  virtual Scheme scheme(int centres) const {
+    return {Networks::by_layers, backend_.template tile_rows<T>(centres)};
+  }
+
+  virtual void queue_chunk(const Step& step) {
+    const int depth = static_cast<int>(model_.layer_widths.size());
+    backend_.launch(edge_stage(step), step.centres);
+    queue_tiles(step);
+    backend_.launch(feature_stage(step), step.centres);
+    for (int layer = 0; layer < depth; ++layer) {
+      backend_.multiply(workspace_.product(Pass::forward, layer, step.chunk, step.members));
+    }
+    backend_.launch(energy_stage(step, model_.readout_widths.data()), step.centres);
+    if (!step.request.needs_gradients()) return;
+
+    for (int layer = depth - 1; layer >= 0; --layer) {
+      backend_.multiply(workspace_.product(Pass::backward, layer, step.chunk, step.members));
+    }
+    backend_.launch(force_stage(step), step.centres);
+  }
+
+  const DeviceModel<T, Metered<Backend>>& model() const { return model_; }
+
+  EdgeStage<T> edge_stage(const Step& step) const { return {step.atoms, model_.featurizer, step.chunk}; }
+
+  template <class Terms = AnyAngularTerms<T>>
+  FeatureStage<T, Terms> feature_stage(const Step& step, const Terms& terms = {}) const {
+    return {model_.featurizer, step.chunk, terms};
+  }
+
+  EnergyStage<T> energy_stage(const Step& step, const int* readout_widths) const {
+    const Targets<T>& to = step.targets;
+    return {model_.featurizer,  step.chunk,  readout_widths,     model_.offsets.data(), step.members,
+            step.request.scale, to.energies, to.member_energies, to.atom_energies};
+  }
+
+  template <class Terms = AnyAngularTerms<T>>
+  ForceStage<T, Terms> force_stage(const Step& step, const Terms& terms = {}) const {
+    return {model_.featurizer, step.chunk,           static_cast<T>(step.request.total_weight()),
+            step.targets.sums, step.targets.virials, terms};
+  }
+
+  void queue_tiles(const Step& step) {
+    const FeatureLayout& layout = model_.featurizer.layout;
+    backend_.launch(BinStage{layout.elements, step.chunk.tiling}, layout.elements);
+    backend_.launch(TileStage{layout, step.chunk.tiling}, step.chunk.tiling.tile_count);
   }
 
  private:
@@ -70,49 +136,22 @@ class StagedEngine : public Engine {
     return {request.first_member, request.member_count, device_weights_.of(weights_.data(), weights_.size())};
   }
 
-  void queue_chunks(const Neighborhood& atoms, const Request& request, const Members& members,
-                    const Targets<T>& targets) {
-    const int centres = atoms.centre_count;
-    if (centres == 0) return;
-    const std::size_t fitting = chunk_bytes_ / workspace_.bytes_per_centre(capacity_, request.member_count);
+  void queue_chunks(Step& step) {
+    const int centres = step.atoms.centre_count;
+    const Scheme chosen = scheme(centres);
+    const std::size_t fitting =
+        chunk_bytes_ / workspace_.bytes_per_centre(chosen.networks, capacity_, step.members.count);
     const int chunks = divide_up(centres, static_cast<int>(std::clamp<std::size_t>(fitting, 1, centres)));
     const int size = divide_up(centres, chunks);
 
-    const int tile_rows = backend_.template tile_rows<T>(centres);
-    Chunk<T> chunk = workspace_.reserve(size, tile_rows, capacity_, request.member_count);
-    chunk.report = targets.report;
-    for (chunk.first_centre = 0; chunk.first_centre < centres; chunk.first_centre += size) {
-      queue_chunk(atoms, request, members, targets, chunk, std::min(size, centres - chunk.first_centre));
+    step.chunk = workspace_.reserve(size, chosen, capacity_, step.members.count);
+    step.chunk.report = step.targets.report;
+    for (int& first = step.chunk.first_centre; first < centres; first += size) {
+      step.centres = std::min(size, centres - first);
+      workspace_.empty_bins();
+      queue_chunk(step);
     }
-    if (dispersion_.is_wanted(request)) dispersion_.queue(request, targets);
-  }
-
-  void queue_chunk(const Neighborhood& atoms, const Request& request, const Members& members,
-                   const Targets<T>& targets, const Chunk<T>& chunk, int centres) {
-    const Featurizer<T>& model = model_.featurizer;
-    const int elements = model.layout.elements;
-    const int depth = static_cast<int>(model_.layer_widths.size());
-
-    workspace_.empty_bins();
-    backend_.launch(EdgeStage<T>{atoms, model, chunk}, centres);
-    backend_.launch(BinStage{elements, chunk.tiling}, elements);
-    backend_.launch(TileStage{model.layout, chunk.tiling}, chunk.tiling.tile_count);
-    backend_.launch(FeatureStage<T>{model, chunk}, centres);
-    for (int layer = 0; layer < depth; ++layer) {
-      backend_.multiply(workspace_.product(Pass::forward, layer, chunk, members));
-    }
-    backend_.launch(
-        EnergyStage<T>{model, chunk, model_.readout_widths.data(), model_.offsets.data(), members,
-                       request.scale, targets.energies, targets.member_energies, targets.atom_energies},
-        centres);
-    if (!request.needs_gradients()) return;
-
-    for (int layer = depth - 1; layer >= 0; --layer) {
-      backend_.multiply(workspace_.product(Pass::backward, layer, chunk, members));
-    }
-    backend_.launch(
-        ForceStage<T>{model, chunk, static_cast<T>(request.total_weight()), targets.sums, targets.virials},
-        centres);
+    if (dispersion_.is_wanted(step.request)) dispersion_.queue(step.request, step.targets);
   }
 
   Metered<Backend> backend_;

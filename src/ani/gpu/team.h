@@ -7,7 +7,7 @@
 // A back end runs it once for each index, on a team of threads. A team may have any size, even one:
 //
 //   int rank(), int size()
-//   void barrier()                 orders the team's reads and writes of scratch
+//   void barrier()                 orders the team's own reads and writes
 //   char* scratch()                scratch_bytes() of its own, aligned to 16, with any contents
 //   V sum(V)                       V is float, double or Word; the order of addition is fixed
 //   Word bit_or(Word)
@@ -31,6 +31,13 @@
 #define ANI_UNROLL
 #else
 #define ANI_UNROLL _Pragma("GCC unroll 8")
+#endif
+
+// A loop that seldom runs more than twice would spend more on its unrolled form's remainders.
+#ifdef __CUDA_ARCH__
+#define ANI_ROLLED _Pragma("unroll 1")
+#else
+#define ANI_ROLLED
 #endif
 
 // g++ turns a quad's loop into one vector operation only if it has not been unrolled first.

@@ -30,6 +30,26 @@ struct BinStage {
   }
 };
 
+// Writes the model's feature with which each stored slice starts.
+template <class Team>
+ANI_INLINE void list_slices(const Team& team, const FeatureLayout& layout, const BlockSet& blocks,
+                            int* slices) {
+  const auto list = [&](int block, int stored_at) {
+    for (int feature = 0; feature < layout.width(block); feature += slice_width) {
+      slices[(stored_at + feature) / slice_width] = layout.offset(block) + feature;
+    }
+  };
+  for (int a = team.rank(); a < layout.elements; a += team.size()) {
+    if (blocks.all.has(a)) list(layout.radial_block(a), blocks.radial_offset(a));
+  }
+  const int near = blocks.near.size();
+  for (int pair = team.rank(); pair < near * near; pair += team.size()) {
+    const int a = pair / near;
+    const int b = pair % near;
+    if (a <= b) list(layout.angular_block(blocks.near[a], blocks.near[b]), blocks.angular_offset(a, b));
+  }
+}
+
 // A team per tile: finds its element, its rows and its blocks.
 struct TileStage {
   static constexpr const char* name = "tiles";
@@ -54,7 +74,7 @@ struct TileStage {
       first_tile += divide_up(count, tiling.tile_rows);
     }
     if (team.rank() == 0) tiling.tiles[index] = tile;
-    list_slices(team, BlockSet(layout, tile.shells), tiling.slices[index]);
+    list_slices(team, layout, BlockSet(layout, tile.shells), tiling.slices[index]);
   }
 
  private:
@@ -68,24 +88,6 @@ struct TileStage {
       if (start < end_row && end > first_row) shells |= tiling.bin_shells[bin];
     }
     return team.bit_or(shells);
-  }
-
-  template <class Team>
-  ANI_INLINE void list_slices(const Team& team, const BlockSet& blocks, int* slices) const {
-    const auto list = [&](int block, int stored_at) {
-      for (int feature = 0; feature < layout.width(block); feature += slice_width) {
-        slices[(stored_at + feature) / slice_width] = layout.offset(block) + feature;
-      }
-    };
-    for (int a = team.rank(); a < layout.elements; a += team.size()) {
-      if (blocks.all.has(a)) list(layout.radial_block(a), blocks.radial_offset(a));
-    }
-    const int near = blocks.near.size();
-    for (int pair = team.rank(); pair < near * near; pair += team.size()) {
-      const int a = pair / near;
-      const int b = pair % near;
-      if (a <= b) list(layout.angular_block(blocks.near[a], blocks.near[b]), blocks.angular_offset(a, b));
-    }
   }
 };
 

@@ -1,4 +1,4 @@
-// Brings a caller's atoms to the device and the results back, wherever the caller keeps them.
+// Brings a caller's atoms to the device, wherever the caller keeps them.
 #pragma once
 
 #include <algorithm>
@@ -9,7 +9,6 @@
 
 #include "ani/engine.h"
 #include "ani/gpu/backend.h"
-#include "ani/tally.h"
 
 namespace ani::gpu {
 
@@ -27,6 +26,7 @@ class AtomUpload {
     device.owners = nullptr;
     device.exchange = nullptr;
     device.list.rows = nullptr;
+    device.list.rebuilds = 0;  // no stage reads it, and a replayed step must not differ by it
     device.short_list = {};
     device.short_cutoff = 0;
     device.element_of_type = type_map_.of(atoms.element_of_type, atoms.type_count);
@@ -42,18 +42,26 @@ class AtomUpload {
     device.list.counts = index_.data() + atoms.centre_count;
     device.list.table = {table_.data(), slots_, 1};
 
-    const std::size_t count = atoms.atom_count;
-    double* positions = staged_positions_.reserve(3 * count);
-    for (std::size_t atom = 0; atom < count; ++atom) {
-      for (int axis = 0; axis < 3; ++axis) positions[3 * atom + axis] = atoms.positions(atom, axis);
-    }
-    device.positions = {positions_.upload(positions, 3 * count), 3, 1};
-    std::copy_n(atoms.types, count, staged_types_.reserve(count));
-    device.types = types_.upload(staged_types_.data(), count);
+    upload_atoms(atoms, device);
     return device;
   }
 
  private:
+  // In one copy: the positions, and then the types.
+  void upload_atoms(const Neighborhood& atoms, Neighborhood& device) {
+    const std::size_t count = atoms.atom_count;
+    const std::size_t types_at = 3 * count * sizeof(double), bytes = types_at + count * sizeof(int);
+    char* staged = staged_atoms_.reserve(bytes);
+    auto* positions = reinterpret_cast<double*>(staged);
+    for (std::size_t atom = 0; atom < count; ++atom) {
+      for (int axis = 0; axis < 3; ++axis) positions[3 * atom + axis] = atoms.positions(atom, axis);
+    }
+    std::copy_n(atoms.types, count, reinterpret_cast<int*>(staged + types_at));
+    const char* uploaded = atoms_.upload(staged, bytes);
+    device.positions = {reinterpret_cast<const double*>(uploaded), 3, 1};
+    device.types = reinterpret_cast<const int*>(uploaded + types_at);
+  }
+
   void upload_list(const Neighborhood& atoms) {
     const int* centres_end = atoms.centres + atoms.centre_count;
     const std::size_t rows = atoms.centre_count == 0 ? 0 : *std::max_element(atoms.centres, centres_end) + 1;
@@ -93,46 +101,12 @@ class AtomUpload {
   std::optional<std::pair<std::int64_t, int>> list_version_;
   int slots_ = 1;
 
-  Buffer<double, Backend> positions_{backend_};
+  Buffer<char, Backend> atoms_{backend_};
   Mirror<int, Backend> type_map_{backend_};
-  Buffer<int, Backend> types_{backend_}, table_{backend_};
+  Buffer<int, Backend> table_{backend_};
   Buffer<int, Backend> index_{backend_};  // the centres, then each atom's count
-  PinnedBuffer<double, Backend> staged_positions_{backend_};
-  PinnedBuffer<int, Backend> staged_types_{backend_}, staged_table_{backend_}, staged_index_{backend_};
-};
-
-// One per-atom array of the results.
-template <class Backend>
-class ResultArray {
- public:
-  ResultArray(Backend& backend, int width) : width_(width), device_(backend), staged_(backend) {}
-
-  // Returns where the stages should write, which is null if the array is not wanted.
-  Strided<double> bind(bool wanted, const Neighborhood& atoms, const Strided<double>& destination) {
-    destination_ = destination;
-    staged_rows_ = wanted && atoms.memory == Memory::host ? atoms.atom_count : 0;
-    if (!wanted) return {};
-    return atoms.memory == Memory::device
-               ? destination
-               : Strided<double>{device_.reserve(staged_rows_ * width_), width_, 1};
-  }
-
-  void download() { staged_.download(device_.data(), staged_rows_ * width_); }
-
-  // After the back end has waited.
-  void deliver() const {
-    const double* source = staged_.data();
-    for (std::size_t row = 0; row < staged_rows_; ++row) {
-      for (int column = 0; column < width_; ++column) destination_(row, column) = *source++;
-    }
-  }
-
- private:
-  int width_;
-  std::size_t staged_rows_ = 0;
-  Strided<double> destination_;
-  Buffer<double, Backend> device_;
-  PinnedBuffer<double, Backend> staged_;
+  PinnedBuffer<char, Backend> staged_atoms_{backend_};
+  PinnedBuffer<int, Backend> staged_table_{backend_}, staged_index_{backend_};
 };
 
 }  // namespace ani::gpu

@@ -11,6 +11,12 @@ Choices<Allowance> allowances() {
           {"uncoupled", Allowance::uncoupled}};
 }
 
+Choices<std::optional<cuda::Path>> paths() {
+  Choices<std::optional<cuda::Path>> choices{{"auto", std::nullopt}};
+  for (const cuda::Path path : cuda::paths) choices.emplace_back(cuda::name_of(path), path);
+  return choices;
+}
+
 int member_number(const std::string& value, const std::string& expected) {
   const std::optional<int> number = to_integer(value);
   if (!number || *number < 1) throw Error(expected);
@@ -32,7 +38,7 @@ Keywords native_keywords(Options& options) {
                          {{"tuned", EngineName::tuned},
                           {"portable", EngineName::portable},
                           {"reference", EngineName::reference}}),
-          {"path", [&](const Words& values) { options.path = values[0]; }}};
+          choice_keyword("path", options.path, paths())};
 }
 
 }  // namespace
@@ -64,6 +70,13 @@ Options read_options(const Words& words, const Keywords& further, const std::str
     if (options.device == Device::cuda)
       throw Error("'engine reference' runs on the CPU only: remove it, or 'device cuda'");
     options.precision = Precision::float64;
+  }
+  if (options.path.value_or(cuda::Path::plain) != cuda::Path::plain &&
+      (options.device == Device::cpu || options.precision == Precision::float64 ||
+       options.engine != EngineName::tuned)) {
+    throw Error("'path " + cuda::name_of(*options.path) +
+                "' is for the tuned engine on a GPU, in single precision: remove it, or the keyword that it "
+                "contradicts");
   }
   return options;
 }

@@ -26,7 +26,7 @@ struct Options {
   std::optional<int> ensemble;  // none is all
   std::optional<int> member;    // counted from 1
   EngineName engine = EngineName::tuned;
-  std::string path = "auto";  // of the GPU's kernels
+  std::optional<cuda::Path> path;  // none is automatic
 
   bool allows(Allowance use) const { return allowed.count(use) != 0; }
 };

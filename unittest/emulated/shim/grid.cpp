@@ -13,11 +13,15 @@
 #include "emulator.h"
 #include "fibre.h"
 
-dim3 threadIdx, blockIdx, gridDim;
+dim3 threadIdx, blockIdx, blockDim, gridDim;
+
+namespace emulated {
+constexpr std::size_t shared_guard_bytes = 48 << 10;
+}
 
 // What the kernels declare as `extern __shared__`.
 namespace ani::cuda {
-alignas(16) char shared_memory[emulated::shared_memory_bytes];
+alignas(16) char shared_memory[emulated::most_shared_bytes + emulated::shared_guard_bytes];
 }
 
 namespace emulated {
@@ -28,6 +32,7 @@ using ani::cuda::shared_memory;
 constexpr unsigned warp_size = 32;
 constexpr std::size_t copy_bytes = 16;
 constexpr char unwritten = '\xff';
+constexpr double seconds_between_waits = 1e-8;
 
 enum class Waiting { for_warp, for_block, for_ever };
 
@@ -44,6 +49,7 @@ struct Thread {
   Waiting waiting = Waiting::for_ever;
   std::vector<AsyncCopy> copies;
   std::size_t groups_committed = 0;
+  long barriers = 0, products = 0;  // in this block
 };
 
 std::vector<unsigned> in_order(unsigned count) {
@@ -95,6 +101,7 @@ class Scheduler {
     first_ = warp * warp_size;
     for (;; ++passes_) {
       turn_ = 0;
+      clock_seconds() += seconds_between_waits;
       host_.switch_to(start_turn());
       const Waiting waiting = threads_[first_]->waiting;
       for (unsigned lane = 1; lane < warp_size; ++lane) {
@@ -124,6 +131,7 @@ Scheduler scheduler;
 void run_thread() {
   scheduler.running().fibre.arrive();
   for (;;) {
+    scheduler.running().barriers = scheduler.running().products = 0;
     (*scheduler.kernel)();
     if (!scheduler.running().copies.empty()) fault("a thread ended with copies to shared memory under way");
     scheduler.wait(Waiting::for_ever);
@@ -140,9 +148,10 @@ void run_grid(const cudaLaunchConfig_t& launch, const std::function<void()>& thr
   scheduler.kernel = &thread;
   scheduler.shared_bytes = launch.dynamicSmemBytes;
   gridDim = launch.gridDim;
+  blockDim = launch.blockDim;
 
   char* const beyond = shared_memory + launch.dynamicSmemBytes;
-  const std::size_t spare = shared_memory_bytes - launch.dynamicSmemBytes;
+  const std::size_t spare = shared_guard_bytes;
   std::fill_n(beyond, spare, unwritten);
   ASAN_POISON_MEMORY_REGION(beyond, spare);
   for (const unsigned block : in_order(launch.gridDim.x)) {
@@ -151,9 +160,15 @@ void run_grid(const cudaLaunchConfig_t& launch, const std::function<void()>& thr
     scheduler.run_block(launch.blockDim.x);
   }
   ASAN_UNPOISON_MEMORY_REGION(beyond, spare);
-  if (spare > 0 && (*beyond != unwritten || std::memcmp(beyond, beyond + 1, spare - 1) != 0)) {
+  if (*beyond != unwritten || std::memcmp(beyond, beyond + 1, spare - 1) != 0) {
     fault("a kernel wrote beyond its shared memory");
   }
+}
+
+// The same lane is the last to arrive all through a block.
+long count_product() {
+  clock_seconds() += machine().product_seconds - seconds_between_waits;
+  return scheduler.running().products++;
 }
 
 const std::uint64_t* exchange(unsigned mask, std::uint64_t bits) {
@@ -165,7 +180,11 @@ const std::uint64_t* exchange(unsigned mask, std::uint64_t bits) {
 
 using namespace emulated;
 
-void __syncthreads() { scheduler.wait(Waiting::for_block); }
+void __syncthreads() {
+  const bool is_missed =
+      ++scheduler.running().barriers == 4 && machine().defect == Defect::missing_barrier && blockDim.x > 128;
+  scheduler.wait(is_missed ? Waiting::for_warp : Waiting::for_block);
+}
 
 unsigned __ballot_sync(unsigned mask, bool flag) {
   const std::uint64_t* flags = exchange(mask, static_cast<std::uint64_t>(flag) << threadIdx.x % warp_size);

@@ -1,8 +1,6 @@
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <map>
-#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -11,13 +9,7 @@
 #include "cuda_runtime.h"
 #include "emulator.h"
 #include "grid.h"
-
-struct CUstream_st {};
-
-struct CUevent_st {
-  bool is_queued = false;
-  std::optional<std::chrono::steady_clock::time_point> time;
-};
+#include "streams.h"
 
 namespace emulated {
 namespace {
@@ -26,25 +18,11 @@ namespace {
 constexpr unsigned max_block_threads = 1024;
 constexpr unsigned max_grid_blocks = 0x7fffffff;
 constexpr std::size_t max_argument_bytes = 4096;
+constexpr std::size_t unasked_shared_bytes = 48 << 10;
 
 int current_gpu = 0;
 cudaError_t last_error = cudaSuccess;
-std::map<cudaStream_t, std::vector<std::function<void()>>> queues{{nullptr, {}}};
-
-cudaError_t fail(cudaError_t status) { return last_error = status; }
-
-cudaError_t enqueue(cudaStream_t stream, std::function<void()> work) {
-  const auto queue = queues.find(stream);
-  if (queue == queues.end()) return fail(cudaErrorInvalidResourceHandle);
-  queue->second.push_back(std::move(work));
-  return cudaSuccess;
-}
-
-void run(std::vector<std::function<void()>>& queue) {
-  if (queue.empty()) return;
-  const DeviceAccess access;
-  for (const auto& work : std::exchange(queue, {})) work();
-}
+std::map<std::pair<int, const void*>, std::size_t> allowed_shared_bytes;  // by GPU and kernel
 
 int visible_gpus() {
   const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
@@ -52,13 +30,16 @@ int visible_gpus() {
 }
 
 cudaError_t allocate_into(void** memory, int place, std::size_t bytes) {
+  if (const cudaError_t refusal = refuse_during_capture()) return refusal;
   ++counts().allocations;
   *memory = bytes == 0 ? nullptr : allocate(place, bytes);
   return bytes > 0 && *memory == nullptr ? fail(cudaErrorMemoryAllocation) : cudaSuccess;
 }
 
-// CUDA copies pageable memory aside at once, but reads pinned memory when the copy's turn comes.
+// CUDA copies pageable memory aside at once, but reads pinned memory when the copy's turn comes. A graph
+// keeps only the addresses.
 cudaError_t upload(void* to, const char* from, std::size_t bytes, cudaStream_t stream) {
+  if (is_capturing(stream)) return enqueue(stream, [=] { std::memcpy(to, from, bytes); });
   const bool is_pinned = place_of(from, bytes) == pinned;
   (is_pinned ? counts().pinned_bytes_uploaded : counts().pageable_bytes_uploaded) += bytes;
   const bool is_lost = machine().loses_large_uploads && !is_pinned && bytes > 4096;
@@ -72,12 +53,21 @@ cudaError_t upload(void* to, const char* from, std::size_t bytes, cudaStream_t s
 
 // A copy to pageable memory makes the host wait.
 cudaError_t download(void* to, const void* from, std::size_t bytes, cudaStream_t stream) {
-  counts().bytes_downloaded += bytes;
-  const cudaError_t status = enqueue(stream, [=] { std::memcpy(to, from, bytes); });
+  const cudaError_t status = enqueue(stream, [=] {
+    counts().bytes_downloaded += bytes;
+    std::memcpy(to, from, bytes);
+  });
   return status != cudaSuccess || place_of(to, bytes) == pinned ? status : cudaStreamSynchronize(stream);
 }
 
 }  // namespace
+
+cudaError_t fail(cudaError_t status) { return last_error = status; }
+
+double& clock_seconds() {
+  static double seconds = 0;
+  return seconds;
+}
 
 Machine& machine() {
   static Machine machine;
@@ -101,17 +91,26 @@ void check_pointers_in(const void* argument, std::size_t bytes) {
   }
 }
 
-cudaError_t launch(const cudaLaunchConfig_t& launch, std::size_t argument_bytes,
+cudaError_t launch(const cudaLaunchConfig_t& launch, const void* kernel, std::size_t argument_bytes,
                    std::function<void()> thread) {
   if (!machine().has_code) return fail(cudaErrorNoKernelImageForDevice);
   if (launch.gridDim.x == 0 || launch.gridDim.x > max_grid_blocks || launch.blockDim.x == 0 ||
       launch.blockDim.x > max_block_threads) {
     return fail(cudaErrorInvalidConfiguration);
   }
-  if (launch.dynamicSmemBytes > shared_memory_bytes || argument_bytes > max_argument_bytes) {
+  const auto allowed = allowed_shared_bytes.find({current_gpu, kernel});
+  const std::size_t shared_bytes =
+      allowed == allowed_shared_bytes.end() ? unasked_shared_bytes : allowed->second;
+  if (machine().defect == Defect::too_few_registers && launch.blockDim.x > 128) {
+    return fail(cudaErrorLaunchOutOfResources);
+  }
+  if (launch.dynamicSmemBytes > shared_bytes || argument_bytes > max_argument_bytes) {
     return fail(cudaErrorInvalidValue);
   }
-  return enqueue(launch.stream, [launch, thread = std::move(thread)] { run_grid(launch, thread); });
+  return enqueue(launch.stream, [launch, thread = std::move(thread)] {
+    ++counts().kernels;
+    run_grid(launch, thread);
+  });
 }
 
 }  // namespace emulated
@@ -128,6 +127,10 @@ const char* cudaGetErrorString(cudaError_t status) {
       return "no CUDA-capable device is detected";
     case cudaErrorDevicesUnavailable:
       return "CUDA-capable device(s) is/are busy or unavailable";
+    case cudaErrorIllegalAddress:
+      return "an illegal memory access was encountered";
+    case cudaErrorLaunchOutOfResources:
+      return "too many resources requested for launch";
     default:
       return "invalid use of the emulated runtime";
   }
@@ -148,7 +151,8 @@ cudaError_t cudaGetDeviceCount(int* count) {
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
   if (device < 0 || device >= visible_gpus()) return fail(cudaErrorInvalidDevice);
-  *properties = {"emulated on the CPU", 9, 0};
+  *properties = {"emulated on the CPU", machine().architecture / 10, machine().architecture % 10,
+                 machine().multiprocessors, machine().shared_bytes};
   return cudaSuccess;
 }
 
@@ -183,9 +187,18 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** function, 
   return cudaSuccess;
 }
 
-cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* /*attributes*/, const void* kernel) {
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
   if (kernel == nullptr) return fail(cudaErrorInvalidDeviceFunction);
+  attributes->ptxVersion = machine().architecture;
   return machine().has_code ? cudaSuccess : fail(cudaErrorNoKernelImageForDevice);
+}
+
+cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute /*attribute*/, int bytes) {
+  if (kernel == nullptr) return fail(cudaErrorInvalidDeviceFunction);
+  if (bytes < 0 || static_cast<std::size_t>(bytes) > machine().shared_bytes)
+    return fail(cudaErrorInvalidValue);
+  allowed_shared_bytes[{current_gpu, kernel}] = bytes;
+  return cudaSuccess;
 }
 
 cudaError_t cudaMalloc(void** memory, std::size_t bytes) {
@@ -197,11 +210,13 @@ cudaError_t cudaMallocHost(void** memory, std::size_t bytes) { return allocate_i
 
 cudaError_t cudaFree(void* memory) {
   if (memory == nullptr) return cudaSuccess;
+  if (const cudaError_t refusal = refuse_during_capture()) return refusal;
   cudaDeviceSynchronize();
   return place_of(memory, 1) >= 0 && release(memory) ? cudaSuccess : fail(cudaErrorInvalidValue);
 }
 
 cudaError_t cudaFreeHost(void* memory) {
+  if (const cudaError_t refusal = refuse_during_capture()) return refusal;
   return place_of(memory, 1) == pinned && release(memory) ? cudaSuccess : fail(cudaErrorInvalidValue);
 }
 
@@ -227,55 +242,4 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaM
 cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t bytes, cudaStream_t stream) {
   if (place_of(memory, bytes) < 0) return fail(cudaErrorInvalidValue);
   return enqueue(stream, [=] { std::memset(memory, value, bytes); });
-}
-
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
-  if (flags != cudaStreamNonBlocking) fault("only streams that ignore the default stream are emulated");
-  *stream = new CUstream_st;
-  queues[*stream];
-  return cudaSuccess;
-}
-
-cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-  if (stream == nullptr || queues.count(stream) == 0) return fail(cudaErrorInvalidResourceHandle);
-  run(queues[stream]);
-  queues.erase(stream);
-  delete stream;
-  return cudaSuccess;
-}
-
-cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  if (queues.count(stream) == 0) return fail(cudaErrorInvalidResourceHandle);
-  ++counts().waits;
-  run(queues[stream]);
-  return cudaSuccess;
-}
-
-cudaError_t cudaDeviceSynchronize() {
-  ++counts().waits;
-  for (auto& [stream, queue] : queues) run(queue);
-  return cudaSuccess;
-}
-
-cudaError_t cudaEventCreate(cudaEvent_t* event) {
-  *event = new CUevent_st;
-  return cudaSuccess;
-}
-
-cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  if (event->is_queued) cudaDeviceSynchronize();
-  delete event;
-  return cudaSuccess;
-}
-
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  event->is_queued = true;
-  return enqueue(stream, [event] { *event = {false, std::chrono::steady_clock::now()}; });
-}
-
-cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {
-  if (start->is_queued || stop->is_queued) return cudaErrorNotReady;
-  if (!start->time || !stop->time) return fail(cudaErrorInvalidResourceHandle);
-  *milliseconds = std::chrono::duration<float, std::milli>(*stop->time - *start->time).count();
-  return cudaSuccess;
 }
