@@ -28,7 +28,7 @@ def features_and_networks(model: Model, members: int, device: str, is_molecule: 
         strategy="auto" if device == "cuda" else "pyaev",
         cutoff_fn=radial.cutoff_shape,
         neighborlist="all_pairs" if is_molecule else "cell_list",
-    )  # fmt: skip
+    ).to(device)  # fmt: skip
     ensemble = torchani.nn.Ensemble(
         [
             torchani.nn.ANINetworks(

@@ -26,12 +26,15 @@ void ComputeANIDipole::init() {
   if (!run_is_coming(*lmp)) return;
   step_read_ = -1;
   int sources = 0;
-  for (ModelUser* style : pair_model_users(lmp)) sources += style->model_parts().model.charges() != nullptr ? 1 : 0;
+  for (ModelUser* style : pair_model_users(lmp))
+    sources += style->model_parts().model.charges() != nullptr ? 1 : 0;
   if (sources != 1) reporter_.stop("it needs one pair_style ani whose model has charges, such as animbis");
 }
 
 // The last step serves whatever reads it after the run.
-bool ComputeANIDipole::is_due() { return matchstep(update->ntimestep) != 0 || update->ntimestep == update->laststep; }
+bool ComputeANIDipole::is_due() {
+  return matchstep(update->ntimestep) != 0 || update->ntimestep == update->laststep;
+}
 
 void ComputeANIDipole::read(const double* charges) {
   double centre[3];
@@ -50,7 +53,8 @@ void ComputeANIDipole::read(const double* charges) {
 void ComputeANIDipole::compute_vector() {
   invoked_vector = update->ntimestep;
   if (step_read_ != update->ntimestep)
-    reporter_.stop("the charges were not evaluated on this step. Read it during a run, or after one such as 'run 0'");
+    reporter_.stop(
+        "the charges were not evaluated on this step. Read it during a run, or after one such as 'run 0'");
 }
 
 double ComputeANIDipole::compute_scalar() {

@@ -13,8 +13,8 @@ namespace ani {
 std::shared_ptr<const Model> charge_model(const Model& model);
 Request raw_charge_request();
 
-// Makes a whole system neutral. Each atom gives up a part of the excess, which goes as its element's share times
-// its raw charge squared. Add every atom, sum sums() over any ranks, and then ask for each charge.
+// Makes a whole system neutral. Each atom gives up a part of the excess, which goes as its element's share
+// times its raw charge squared. Add every atom, sum sums() over any ranks, and then ask for each charge.
 class Neutralizer {
  public:
   explicit Neutralizer(const ChargeTerm& term) : term_(term) {}

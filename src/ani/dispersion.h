@@ -1,8 +1,8 @@
 // D3 dispersion, once for every engine. T is as in terms.h.
 //
-// An engine sums bond_count() over each centre's edges, which gives its coordination number, and has the ghosts'
-// numbers filled in. Each atom's number gives its Blend. A second pass over the edges then sums the centre's
-// energy and G, the slope of all energies along its number, and gives each edge the slope
+// An engine sums bond_count() over each centre's edges, which gives its coordination number, and has the
+// ghosts' numbers filled in. Each atom's number gives its Blend. A second pass over the edges then sums the
+// centre's energy and G, the slope of all energies along its number, and gives each edge the slope
 //
 //   EdgeDispersion::by_distance + G * bond_count().slope.
 //
@@ -61,8 +61,8 @@ struct PairBlend {
 };
 
 template <class T>
-ANI_INLINE PairBlend<T> blend_pair(const DispersionElement& element, double coordination, const Blend<T>& blend,
-                                   const DispersionPair& pair) {
+ANI_INLINE PairBlend<T> blend_pair(const DispersionElement& element, double coordination,
+                                   const Blend<T>& blend, const DispersionPair& pair) {
   double mean = 0;
   for (int a = 0; a < element.reference_count; ++a) mean += blend.weights[a] * element.references[a];
   PairBlend<T> blended{blend.remoteness, T(8 * (mean - coordination)), {}};

@@ -69,7 +69,8 @@ struct Neighborhood {
   NeighborList short_list;
   double short_cutoff = 0;
 
-  // A dispersion needs one of these if there are ghosts, and every owned atom that has an element as a centre.
+  // A dispersion needs one of these if there are ghosts, and every owned atom that has an element as a
+  // centre.
   const int* owners = nullptr;  // [atom]: the owned atom of which each atom is an image
   GhostExchange* exchange = nullptr;
 

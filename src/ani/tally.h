@@ -52,8 +52,8 @@ ANI_INLINE void tally_centroid_virials(int neighbor, const EdgeVirial<T>& virial
 }
 
 // A centre's coordination number acts on its neighbours' energies too, and those lie elsewhere. `moment` sums
-// their slopes along that number, each times its edge; `count_gradient` is this edge's gradient of the number.
-// The centroid virials need this to keep the heat flux exact. It adds nothing to their sum.
+// their slopes along that number, each times its edge; `count_gradient` is this edge's gradient of the
+// number. The centroid virials need this to keep the heat flux exact. It adds nothing to their sum.
 template <class T, class Add>
 ANI_INLINE void tally_moment(int centre, int neighbor, const Vec3<T>& moment, const Vec3<T>& count_gradient,
                              Add&& add) {

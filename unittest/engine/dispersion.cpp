@@ -57,7 +57,8 @@ TEST_P(EngineSuite, DispersionMatchesTheReferenceAtAnyDensity) {
 TEST_P(EngineSuite, DispersionHasAWeightOfItsOwn) {
   use(dispersion_shape());
   const System atoms = system(random_molecule(9, 3, 4));
-  const Evaluation plain = evaluate(*make_reference_engine(Potential(random_model(smooth_shape()))), atoms, everything());
+  const Evaluation plain =
+      evaluate(*make_reference_engine(Potential(random_model(smooth_shape()))), atoms, everything());
   const Evaluation whole = evaluate(reference(), atoms, everything());
   ASSERT_LT(whole.energy, plain.energy - 10);
 
@@ -106,7 +107,8 @@ TEST_P(EngineSuite, OnlyTheDispersionReadsTheLongList) {
   atoms.short_list = atoms.list;
   atoms.short_cutoff = model().network_cutoff();
   atoms.list.counts = no_neighbors.data();
-  const Evaluation expected = evaluate(*make_reference_engine(Potential(random_model(smooth_shape()))), molecule, everything());
+  const Evaluation expected =
+      evaluate(*make_reference_engine(Potential(random_model(smooth_shape()))), molecule, everything());
   EXPECT_TRUE(agree(evaluate(engine(), atoms, everything()), expected, precision()));
 }
 

@@ -50,7 +50,8 @@ TEST(Native, Version2StillOpens) {
   EXPECT_EQ(model.cutoff(), 8);
   EXPECT_EQ(model.network_cutoff(), 5.2);
   EXPECT_EQ(model.dispersion.value_or(DispersionTerm()).elements.at(1).reference_count, 3);
-  EXPECT_EQ(model.charges.value_or(ChargeTerm()).networks.at(1).at(0).weights, model.members[0][1][0].weights);
+  EXPECT_EQ(model.charges.value_or(ChargeTerm()).networks.at(1).at(0).weights,
+            model.members[0][1][0].weights);
   EXPECT_EQ(checksum(from_native(to_native(model))), checksum(model));
 }
 
@@ -114,8 +115,8 @@ TEST(Native, ReadsEachEditOrNamesItsFault) {
   for (const auto& edit : edits) {
     SCOPED_TRACE(edit["name"].get<std::string>());
     const std::string sample = edit.contains("version") ? version_2() : version_1();
-    std::string file =
-        edited(edit["old"], edit["new"].get<std::string>() + std::string(edit.value("padding", 0), ' '), sample);
+    std::string file = edited(
+        edit["old"], edit["new"].get<std::string>() + std::string(edit.value("padding", 0), ' '), sample);
     if (edit.contains("unchecked")) file = edited(R"("checksum")", R"("unchecked")", file);
     if (edit.contains("error"))
       EXPECT_THAT(refusal_of(file), HasSubstr(edit["error"].get<std::string>()));

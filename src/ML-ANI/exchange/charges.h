@@ -20,7 +20,8 @@ class ChargeReader {
 
 class Charges {
  public:
-  Charges(LAMMPS* lmp, const Reporter& reporter, const ModelSource& model, Engines& engines, const ElementMap& map)
+  Charges(LAMMPS* lmp, const Reporter& reporter, const ModelSource& model, Engines& engines,
+          const ElementMap& map)
       : lmp_(lmp), reporter_(reporter), model_(model), engines_(engines), map_(map) {}
 
   void begin_run();

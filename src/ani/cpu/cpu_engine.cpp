@@ -104,7 +104,8 @@ class CpuEngine : public Engine {
 #pragma omp parallel num_threads(thread_count())
     {
       load_atoms(atoms, step);
-      share_chunks(failure, [&](Chunk& chunk) { dispersion_->count_bonds(omp_get_thread_num(), step, chunk); });
+      share_chunks(failure,
+                   [&](Chunk& chunk) { dispersion_->count_bonds(omp_get_thread_num(), step, chunk); });
     }
     if (failure) std::rethrow_exception(failure);
     fill_ghosts(atoms, coordination);

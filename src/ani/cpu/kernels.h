@@ -79,7 +79,8 @@ class DispersionKernels {
  public:
   virtual ~DispersionKernels() = default;
 
-  // Makes room, before any thread starts. Returns the coordination numbers, [atom], for ghosts to be filled in.
+  // Makes room, before any thread starts. Returns the coordination numbers, [atom], for ghosts to be filled
+  // in.
   virtual double* start(int atom_count, int threads) = 0;
   virtual void count_bonds(int thread, const Step& step, const Chunk& chunk) = 0;
   virtual void blend(const Step& step, int first_atom, int end_atom) = 0;

@@ -7,6 +7,7 @@
 #include <optional>
 #include <sstream>
 #include <utility>
+#include <vector>
 
 #include "ani/cuda/gate.h"
 #include "ani/cuda/path_cache.h"
@@ -57,6 +58,25 @@ struct Call {
   Results& results;
 };
 
+// The caller's exchange may be collective, and only this rank knows how often it will repeat a call.
+class ExchangeOnce : public GhostExchange {
+ public:
+  explicit ExchangeOnce(const Neighborhood& atoms) : atoms_(atoms) {}
+
+  void fill_ghosts(double* values) override {
+    if (ghosts_) {
+      std::copy(ghosts_->begin(), ghosts_->end(), values + atoms_.owned_count);
+    } else {
+      atoms_.exchange->fill_ghosts(values);
+      ghosts_.emplace(values + atoms_.owned_count, values + atoms_.atom_count);
+    }
+  }
+
+ private:
+  const Neighborhood& atoms_;
+  std::optional<std::vector<double>> ghosts_;
+};
+
 struct Race {
   Path winner = Path::plain;
   std::string times;
@@ -79,8 +99,11 @@ class PathChooser : public Engine {
   }
   std::size_t memory_bytes() const override { return plain_.memory_bytes(); }
 
-  void compute(const Neighborhood& atoms, const Request& request, Results& results) override {
+  void compute(const Neighborhood& callers, const Request& request, Results& results) override {
     require_members(request, potential_.model().member_count());
+    ExchangeOnce exchange(callers);
+    Neighborhood atoms = callers;
+    if (atoms.exchange != nullptr) atoms.exchange = &exchange;
     const Call call{atoms, request, results};
     const Path path = options_.path ? *options_.path : choose(call);
     if (path == Path::plain || !is_usable(path) || !run_fast(path, call)) run(Path::plain, call);

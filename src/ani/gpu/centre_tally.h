@@ -42,7 +42,8 @@ class CentreTally {
 
   // Only if centroid virials are requested.
   template <class Team>
-  ANI_INLINE void add_moment(const Team& team, int neighbor, const Vec3<T>& moment, const Vec3<T>& count_gradient) {
+  ANI_INLINE void add_moment(const Team& team, int neighbor, const Vec3<T>& moment,
+                             const Vec3<T>& count_gradient) {
     tally_moment(centre_, neighbor, moment, count_gradient, adder(team, sums_.centroid_virials));
   }
 

@@ -19,7 +19,9 @@ class Dispersion {
     data_.pairs = pairs_.upload_now(model.dispersion->pairs);
   }
 
-  bool is_wanted(const Request& request) const { return data_.elements != nullptr && request.wants_dispersion(); }
+  bool is_wanted(const Request& request) const {
+    return data_.elements != nullptr && request.wants_dispersion();
+  }
 
   // Once for each evaluation. Ghosts get their coordination numbers on the host, which costs a wait.
   void find_coordination(const Neighborhood& atoms) {

@@ -49,7 +49,8 @@ struct CoordinationStage {
   ANI_INLINE void operator()(const Team& team, int index) const {
     const int centre = data.atoms.centres[index];
     T total = 0;
-    data.share_edges(team, centre, [&](const Edge<T>&, int, T, const Sloped<T>& count) { total += count.value; });
+    data.share_edges(team, centre,
+                     [&](const Edge<T>&, int, T, const Sloped<T>& count) { total += count.value; });
     total = team.sum(total);
     if (team.rank() == 0) data.coordination[centre] = total;
   }
@@ -134,7 +135,8 @@ struct DispersionStage {
     CentreTally<T> tally(targets.sums, centre, nullptr);
     data.share_edges(team, centre, [&](const Edge<T>& edge, int element, T r, const Sloped<T>& count) {
       const Vec3<T> direction = (T(weight * kcal_per_hartree) / r) * edge.vector;
-      const Vec3<T> gradient = (share_of(edge, element, r).by_distance + by_coordination * count.slope) * direction;
+      const Vec3<T> gradient =
+          (share_of(edge, element, r).by_distance + by_coordination * count.slope) * direction;
       if (!is_summable(gradient)) return targets.report->mark_bad(team, centre);
       tally.add_edge_at_once(team, edge, gradient);
       if (needs_moment) tally.add_moment(team, edge.neighbor, moment, count.slope * direction);

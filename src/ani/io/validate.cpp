@@ -170,7 +170,8 @@ void validate(const Model& model) {
   io::require_count("members", model.member_count(), 1, io::limits::members);
   for (int index = 0; index < model.member_count(); ++index)
     io::validate_member(io::join("member ", index + 1), model.members[index], model.members[0], model);
-  if (model.charges) io::validate_member("the charges", model.charges->networks, model.charges->networks, model);
+  if (model.charges)
+    io::validate_member("the charges", model.charges->networks, model.charges->networks, model);
 }
 
 }  // namespace ani

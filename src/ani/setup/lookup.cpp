@@ -44,7 +44,8 @@ std::string download_hint(const std::string& name) {
   const std::string stem = fs::path(name).stem();
   const auto key_of = [](const std::string& text) {
     std::string key = lower_case(text);
-    for (const char separator : {'-', '_'}) key.erase(std::remove(key.begin(), key.end(), separator), key.end());
+    for (const char separator : {'-', '_'})
+      key.erase(std::remove(key.begin(), key.end(), separator), key.end());
     return key;
   };
   const Words published = published_names();

@@ -112,8 +112,7 @@ std::vector<Outcome> Engines::compute(const std::vector<const Structure*>& struc
   std::iota(places.begin(), places.end(), 0);
   while (!sound.empty()) {
     batch_.fill(sound);
-    const Status status =
-        batch_.compute(engine(precision_named(precision)), request);
+    const Status status = batch_.compute(engine(precision_named(precision)), request);
     if (status.trusted()) {
       for (int index = 0; index < static_cast<int>(sound.size()); ++index) {
         outcomes[places[index]] = batch_.outcome(index);

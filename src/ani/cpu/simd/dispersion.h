@@ -51,7 +51,9 @@ class DispersionWorker {
     }
   }
 
-  std::size_t memory_bytes() const { return total_bytes(edges_, by_distance_, by_coordination_, count_slopes_); }
+  std::size_t memory_bytes() const {
+    return total_bytes(edges_, by_distance_, by_coordination_, count_slopes_);
+  }
 
  private:
   using P = Pack<Real>;
@@ -153,7 +155,8 @@ class DispersionWorker {
     Quad<Real>* gradients = edges_.gradients();
     Real* slopes = by_distance_.data();
     for (int edge = span.begin; edge < span.end; edge += lanes<Real>)
-      store(P(weight) * (load(slopes + edge) + P(by_coordination) * load(&count_slopes_[edge])), slopes + edge);
+      store(P(weight) * (load(slopes + edge) + P(by_coordination) * load(&count_slopes_[edge])),
+            slopes + edge);
     for (std::ptrdiff_t edge = span.begin; edge < span.end; ++edge)
       gradients[edge].raw = slopes[edge] * vectors[edge].raw;
     std::memset(gradients + span.end, 0, lanes<Real> * sizeof(Quad<Real>));
