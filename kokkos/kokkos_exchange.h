@@ -1,11 +1,13 @@
 // The exchange for atoms, lists and forces that lie in Kokkos views.
 #pragma once
 
+#include <map>
 #include <utility>
 
 #include "atom_kokkos.h"
 #include "atom_masks.h"
 #include "device_rows.h"
+#include "device_short_list.h"
 #include "exchange/exchange.h"
 #include "force.h"
 #include "kokkos_compat.h"
@@ -23,6 +25,7 @@ class KokkosExchange : public glue::Exchange {
   using Exchange::Exchange;
 
   LAMMPS_NS::NeighRequest* request_list() override {
+    device_short_lists_.clear();
     LAMMPS_NS::NeighRequest* request = Exchange::request_list();
     request->set_kokkos_device(std::is_same_v<Space, LMPDeviceType>);
     request->set_kokkos_host(!std::is_same_v<Space, LMPDeviceType>);
@@ -31,7 +34,7 @@ class KokkosExchange : public glue::Exchange {
 
   void sync_host() override {
     atoms().sync(LAMMPS_NS::Host,
-                 X_MASK | TYPE_MASK | TAG_MASK | MASK_MASK | Q_MASK | RMASS_MASK | SPECIAL_MASK);
+                 X_MASK | IMAGE_MASK | TYPE_MASK | TAG_MASK | MASK_MASK | Q_MASK | RMASS_MASK | SPECIAL_MASK);
     if (atoms().map_style == LAMMPS_NS::Atom::MAP_ARRAY)
       atoms().k_map_array.sync_host();  // the hash syncs itself
   }
@@ -106,7 +109,7 @@ class KokkosExchange : public glue::Exchange {
   LAMMPS_NS::AtomKokkos& atoms() const { return *static_cast<LAMMPS_NS::AtomKokkos*>(lmp_->atom); }
   const auto& list() const { return *static_cast<LAMMPS_NS::NeighListKokkos<Space>*>(list_); }
   int atom_count() const { return atoms().nlocal + atoms().nghost; }
-  bool engine_takes_views() const { return Placement<Space>(model_.options()).takes_views(); }
+  bool engine_takes_views() const { return Placement<Space>(model().options()).takes_views(); }
 
   Neighborhood device_neighborhood() {
     const auto x = atoms().k_x.template view<Space>();
@@ -122,7 +125,22 @@ class KokkosExchange : public glue::Exchange {
     device.centres = list().d_ilist.data();
     device.list.counts = list().d_numneigh.data();
     device.list.table = strided(list().d_neighbors);
+    const auto own = device_short_lists_.find(model().facts().network_cutoff);
+    if (own != device_short_lists_.end()) own->second.attach_to(device);
     return device;
+  }
+
+  void trim_list(double cutoff, double skin) override {
+    if (!engine_takes_views()) return Exchange::trim_list(cutoff, skin);
+    device_short_lists_[cutoff].trim(device_neighborhood(), list().d_neighbors, cutoff, skin);
+  }
+
+  // These values are on the host.
+  void fill_ghosts(double* values) override {
+    auto& space = std::get<LAMMPS_NS::Pair*>(owner_)->execution_space;
+    const auto own = std::exchange(space, LAMMPS_NS::Host);
+    Exchange::fill_ghosts(values);
+    space = own;
   }
 
   Results evaluate_on_device(Engine& engine, const Request& request) {
@@ -173,6 +191,7 @@ class KokkosExchange : public glue::Exchange {
   DeviceRows<Space, 1> device_energies_;
   DeviceRows<Space, 6> device_virials_;
   DeviceRows<Space, 9> device_centroid_virials_;
+  std::map<double, DeviceShortList<Space>> device_short_lists_;  // by cutoff
 
   Kokkos::View<const int*, Kokkos::HostSpace> host_centres_, host_counts_;
   HostTable host_table_;

@@ -40,22 +40,23 @@ class KokkosModel : public glue::NativeModel {
  public:
   using NativeModel::NativeModel;
 
-  EngineChoice make_engine(const EngineOptions& asked, EnergyReference reference) override {
+  std::unique_ptr<ModelSource> make_another() const override { return std::make_unique<KokkosModel>(lmp()); }
+
+ private:
+  EngineChoice engine_for(const Potential& potential, const EngineOptions& asked) const override {
     const Placement<Space> place(options());
-    if (place.is_portable) return make_portable(asked, reference, place.on_gpu);
+    if (place.is_portable) return make_portable(potential, asked, place.on_gpu);
     EngineOptions placed = asked;
     if (place.on_gpu) placed.gpu = Kokkos::device_id();
     if (asked.device == Device::automatic) placed.device = place.on_gpu ? Device::cuda : Device::cpu;
-    return NativeModel::make_engine(placed, reference);
+    return NativeModel::engine_for(potential, placed);
   }
 
- private:
-  EngineChoice make_portable(const EngineOptions& asked, EnergyReference reference, bool on_gpu) const {
+  EngineChoice make_portable(const Potential& model, const EngineOptions& asked, bool on_gpu) const {
     if (asked.device == Device::cuda && !(on_gpu && gpu_is_cuda)) {
       throw Error(std::string("'device cuda' cannot be met, since this style runs on Kokkos's ") +
                   Space::name() + " back end. Leave that keyword out");
     }
-    const Potential model = potential(reference);
     auto portable = make_portable_engine(model, asked.precision, on_gpu ? Memory::device : Memory::host);
     check_against_reference(*portable, model, asked.precision);
     return {std::move(portable),

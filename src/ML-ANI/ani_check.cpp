@@ -47,8 +47,8 @@ void check_engine(LAMMPS* lmp, const ModelParts& style, Engine& active, Precisio
   std::unique_ptr<Engine> reference;
   on_all_ranks(lmp, [&] { reference = style.model.make_reference_engine(style.engines.reference()); });
 
-  const CheckPlan plan{active,       *reference, style.map.element_of_type(),
-                       model.cutoff, model.hops, model.member_count};
+  const CheckPlan plan{active,     *reference,         style.map.element_of_type(), model.network_cutoff,
+                       model.hops, model.member_count, model.dispersion_cutoff};
   const Sample sample = take_sample(lmp, style.map, plan.batch_centres(), plan.reach());
   if (sample.centre_count == 0) throw ani::Error("the model has no atoms to check. Create them first");
   std::vector<Comparison> comparisons;

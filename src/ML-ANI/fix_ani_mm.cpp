@@ -10,6 +10,7 @@
 #include "comm.h"
 #include "force.h"
 #include "group.h"
+#include "host/atom_masses.h"
 #include "host/queries.h"
 #include "memory.h"
 #include "model/type_elements.h"
@@ -29,7 +30,8 @@ FixANIMM::FixANIMM(LAMMPS* lmp, int count, char** arguments)
       model_(make_native_model(lmp)),
       engines_(lmp, reporter_, *model_),
       coupling_(lmp),
-      status_check_(lmp, reporter_, *model_) {
+      status_check_(lmp, reporter_, *model_),
+      restart_had_masses_(restart_has_masses(*lmp)) {
   scalar_flag = vector_flag = global_freq = extscalar = extvector = 1;
   size_vector = 3;
   energy_global_flag = energy_peratom_flag = virial_global_flag = virial_peratom_flag = 1;
@@ -61,6 +63,7 @@ int FixANIMM::setmask() { return FixConst::PRE_REVERSE | FixConst::MIN_PRE_REVER
 // The region is gathered at its first evaluation, when the neighbor settings are final too. Until then a
 // KOKKOS run must bring all of the atoms' arrays to the host.
 void FixANIMM::init() {
+  if (restart_had_masses_ && atom->rmass_flag == 0) reporter_.stop(lost_masses);
   embedding_.reset();
   datamask_read = ALL_MASK;
   datamask_modify = F_MASK;

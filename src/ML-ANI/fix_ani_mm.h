@@ -62,6 +62,7 @@ class FixANIMM : public Fix, public ani::glue::ModelUser {
   std::unique_ptr<ani::region::Embedding> embedding_;  // made anew for each run
   ani::glue::ElementMap map_;                          // of the types in the region
   std::string logged_;
+  bool restart_had_masses_;  // by init(), LAMMPS has dropped them
   double timestep_seen_ = 0;
   bigint atoms_seen_ = 0;
   bool coefficients_vary_ = false, energy_is_probed_ = false;  // by fix adapt, and by fix numdiff

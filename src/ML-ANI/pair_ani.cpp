@@ -1,10 +1,12 @@
 #include "pair_ani.h"
 
+#include <algorithm>
 #include <string_view>
 #include <utility>
 
 #include "atom.h"
 #include "force.h"
+#include "host/atom_masses.h"
 #include "host/compat.h"
 #include "host/queries.h"
 #include "host/substyles.h"
@@ -21,7 +23,10 @@ PairANI::PairANI(LAMMPS* lmp, const std::string& name, std::unique_ptr<ModelSour
       source_(std::move(source)),
       chosen_(lmp, reporter_, *source_, name),
       engines_(lmp, reporter_, *source_),
+      multiple_steps_(lmp, reporter_, chosen_, *source_, engines_),
+      pair_fixes_(lmp, *this),
       uncertainty_(lmp, *this, reporter_),
+      charges_(lmp, reporter_, *source_, engines_, chosen_.map()),
       checks_(lmp, *this, reporter_, *source_, chosen_.map()),
       insertions_(lmp, reporter_) {
   use_exchange<Exchange>();
@@ -29,6 +34,7 @@ PairANI::PairANI(LAMMPS* lmp, const std::string& name, std::unique_ptr<ModelSour
   manybody_flag = one_coeff = restartinfo = no_virial_fdotr_compute = 1;
   single_enable = 0;
   centroidstressflag = CENTROID_AVAIL;
+  comm_forward = 1;
   comm_reverse = comm_reverse_off = Exchange::widest_row;
 }
 
@@ -66,6 +72,7 @@ void PairANI::coeff(int count, char** arguments) {
 void PairANI::require_model() {
   reporter_.stop_on_error([&] { chosen_.require(); });
   model_is_ready();
+  reporter_.stop_on_error([&] { multiple_steps_.require_fast_model(); });
 }
 
 void PairANI::model_is_ready() {
@@ -89,11 +96,17 @@ void PairANI::set_type_pairs() {
 // A run is set up
 
 void PairANI::init_style() {
+  if (restart_has_masses(*lmp)) reporter_.stop(lost_masses);
   if (run_is_coming(*lmp)) {
     require_model();
     engines_.begin_run();
+    multiple_steps_.begin_run();
+    pair_fixes_.begin_run();
     uncertainty_.begin_run();
-    checks_.begin_run();
+    charges_.begin_run();
+    checks_.begin_run(chosen_.split());
+    exchange_->plan_short_lists(list_cutoff(),
+                                {source_->facts().network_cutoff, multiple_steps_.fast_cutoff()});
     run_has_started_ = false;
   }
   exchange_->request_list();
@@ -104,11 +117,14 @@ void PairANI::init_list(int id, NeighList* list) {
   exchange_->use_list(list);
 }
 
-double PairANI::init_one(int, int) { return chosen_.cutoff(); }
+double PairANI::list_cutoff() const { return std::max(chosen_.cutoff(), multiple_steps_.fast_cutoff()); }
+
+double PairANI::init_one(int, int) { return list_cutoff(); }
 
 // rerun and the phonon commands skip this.
 void PairANI::setup() {
   engines_.mark_set_up();
+  multiple_steps_.mark_set_up();
   checks_.mark_set_up();
 }
 
@@ -124,14 +140,12 @@ void PairANI::start_run() {
 void PairANI::compute(int eflag, int vflag) {
   ev_init(eflag, vflag);
   const bool is_trial = vflag_either == 0 && eflag_atom == 0 && is_monte_carlo_trial(*lmp);
-  ani::Engine& engine = engines_.current();
   const bool list_is_new = exchange_->notice_rebuild();
   checks_.before_step(*exchange_, list_is_new, is_trial);
   if (!std::exchange(run_has_started_, true)) start_run();
 
   const ani::Request request = step_request(is_trial);
-  const ani::Results totals = is_trial ? exchange_->trial_results(engine, request)
-                                       : exchange_->add_results(engine, request, {eatom, vatom, cvatom});
+  const ani::Results totals = add_results(request, is_trial);
   if (eflag_global != 0) eng_vdwl += totals.energy;
   for (int component = 0; request.virial && component < 6; ++component) {
     virial[component] += totals.virial[component];
@@ -139,7 +153,7 @@ void PairANI::compute(int eflag, int vflag) {
   checks_.after_step(*exchange_, totals.status, is_trial);
 
   if (eflag_global != 0) uncertainty_.keep_member_energies(totals.member_energies);
-  uncertainty_.update_spreads(*exchange_, engine, request, is_trial);
+  serve_readers(request, is_trial);
   energy_tolerance_.update(lmp, *this);
 }
 
@@ -156,6 +170,36 @@ ani::Request PairANI::step_request(bool is_trial) const {
   return request;
 }
 
+ani::Results PairANI::add_results(const ani::Request& request, bool is_trial) {
+  ani::Engine& engine = engines_.current();
+  if (is_trial) return exchange_->trial_results(engine, request);
+  const AtomTargets targets{eatom, vatom, cvatom};
+  if (multiple_steps_.takes_step())
+    return multiple_steps_.add_results(*exchange_, request, eflag_global != 0, targets);
+  return exchange_->add_results(engine, request, targets);
+}
+
+// Spreads and charges cost nothing on steps that do not read them.
+void PairANI::serve_readers(const ani::Request& request, bool is_trial) {
+  uncertainty_.begin_step();
+  charges_.begin_step();
+  pair_fixes_.serve(is_trial, [&] {
+    uncertainty_.serve_fixes(*exchange_, engines_.current(), request);
+    charges_.serve_fixes(*exchange_);
+  });
+  if (!is_trial) charges_.serve_computes(*exchange_);
+}
+
+void PairANI::finish() { multiple_steps_.end_run(*exchange_); }
+
+int PairANI::pack_forward_comm(int count, int* atoms, double* buffer, int, int*) {
+  return exchange_->pack_forward(count, atoms, buffer);
+}
+
+void PairANI::unpack_forward_comm(int count, int first, double* buffer) {
+  exchange_->unpack_forward(count, first, buffer);
+}
+
 int PairANI::pack_reverse_comm(int count, int first, double* buffer) {
   return exchange_->pack_reverse(count, first, buffer);
 }
@@ -169,12 +213,13 @@ void PairANI::unpack_reverse_comm(int count, int* atoms, double* buffer) {
 void* PairANI::extract(const char* name, int& dimensions) {
   dimensions = 0;
   if (std::string_view(name) == "scale") return &scale_;
+  if (std::string_view(name) == "charge_flag") return charges_.trigger();
   return uncertainty_.trigger(name);
 }
 
 void* PairANI::extract_peratom(const char* name, int& columns) {
   columns = 0;
-  return uncertainty_.spreads(name);
+  return std::string_view(name) == "charge" ? charges_.values() : uncertainty_.spreads(name);
 }
 
 // A tally compute would otherwise report zeros.
@@ -186,7 +231,8 @@ void PairANI::add_tally_callback(Compute*) {
 }
 
 double PairANI::memory_usage() {
-  return Pair::memory_usage() + static_cast<double>(engines_.memory_bytes() + exchange_->memory_bytes());
+  return Pair::memory_usage() + static_cast<double>(engines_.memory_bytes() + multiple_steps_.memory_bytes() +
+                                                    exchange_->memory_bytes());
 }
 
 ModelParts PairANI::model_parts() {
@@ -205,6 +251,7 @@ void PairANI::write_restart(FILE* file) {
   RestartRecord record = chosen_.record(scale_);
   if (engines_.has_changed_reference())
     record.settings.insert(record.settings.end(), {"reference", "isolated"});
+  multiple_steps_.save(record);
   write_record(file, record);
 }
 
@@ -223,6 +270,7 @@ void PairANI::restore(FILE* file, bool is_substyle) {
   reporter_.stop_on_error([&] {
     const RestartRecord record = read_record(lmp, file, is_substyle);
     chosen_.restore(record);
+    multiple_steps_.restore(record);
     scale_ = record.scale;
   });
 }

@@ -11,7 +11,10 @@ PairStyle(ani,PairANI);
 #include <string>
 
 #include "checks/run_checks.h"
+#include "exchange/charges.h"
 #include "exchange/exchange.h"
+#include "exchange/multiple_steps.h"
+#include "exchange/pair_fixes.h"
 #include "exchange/uncertainty.h"
 #include "model/chosen_model.h"
 #include "model/energy_tolerance.h"
@@ -38,6 +41,9 @@ class PairANI : public Pair, public ani::glue::ModelUser {
   void setup() override;
 
   void compute(int eflag, int vflag) override;
+  void finish() override;
+  int pack_forward_comm(int count, int* atoms, double* buffer, int, int*) override;
+  void unpack_forward_comm(int count, int first, double* buffer) override;
   int pack_reverse_comm(int count, int first, double* buffer) override;
   void unpack_reverse_comm(int count, int* atoms, double* buffer) override;
 
@@ -68,8 +74,11 @@ class PairANI : public Pair, public ani::glue::ModelUser {
   void model_is_ready();
   void set_type_pairs();
   void restore(FILE* file, bool is_substyle);
+  double list_cutoff() const;
   void start_run();
   ani::Request step_request(bool is_trial) const;
+  ani::Results add_results(const ani::Request& request, bool is_trial);
+  void serve_readers(const ani::Request& request, bool is_trial);
 
   std::string name_;
   double scale_ = 1;  // fix adapt sets it
@@ -80,7 +89,10 @@ class PairANI : public Pair, public ani::glue::ModelUser {
   ani::glue::ChosenModel chosen_;
   ani::glue::Engines engines_;
   std::unique_ptr<ani::glue::Exchange> exchange_;
+  ani::glue::MultipleSteps multiple_steps_;
+  ani::glue::PairFixes pair_fixes_;
   ani::glue::Uncertainty uncertainty_;
+  ani::glue::Charges charges_;
   ani::glue::RunChecks checks_;
   ani::glue::EnergyTolerance energy_tolerance_;
   ani::glue::Insertions insertions_;

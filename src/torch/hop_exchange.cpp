@@ -9,7 +9,7 @@
 
 namespace ani::glue {
 
-bool HopExchange::needs_ghost_edges() const { return model_.facts().hops > 1 && lmp_->comm->nprocs > 1; }
+bool HopExchange::needs_ghost_edges() const { return model().facts().hops > 1 && lmp_->comm->nprocs > 1; }
 
 LAMMPS_NS::NeighRequest* HopExchange::request_list() {
   LAMMPS_NS::NeighRequest* request = Exchange::request_list();
@@ -27,7 +27,7 @@ void HopExchange::widen_ghost_shell() {
         "on several ranks, a model with more than one hop needs 'comm_modify mode single' and 'neighbor SKIN "
         "bin'");
   }
-  const ModelFacts& facts = model_.facts();
+  const ModelFacts& facts = model().facts();
   const double width = facts.hops * facts.cutoff + lmp_->neighbor->skin;
   if (comm.cutghostuser >= width) return;
   comm.cutghostuser = width;
@@ -39,21 +39,13 @@ void HopExchange::evaluate(Engine& engine, const Request& request, Results& resu
   Neighborhood atoms = host_neighborhood();
   if (needs_ghost_edges()) atoms.centre_count += list_->gnum;
   if (lmp_->comm->nprocs == 1) {
-    owners_.resize(atoms.atom_count);
-    std::iota(owners_.begin(), owners_.end(), 0);
-    std::visit([&](auto* style) { lmp_->comm->forward_comm(style); }, owner_);
+    std::vector<double> indices(atoms.atom_count);
+    std::iota(indices.begin(), indices.end(), 0);
+    fill_ghosts(indices.data());
+    owners_.assign(indices.begin(), indices.end());
     atoms.owners = owners_.data();
   }
   run(engine, atoms, request, results);
-}
-
-int HopExchange::pack_owners(int count, const int* atoms, double* buffer) const {
-  for (int index = 0; index < count; ++index) buffer[index] = owners_[atoms[index]];
-  return count;
-}
-
-void HopExchange::unpack_owners(int count, int first, const double* buffer) {
-  for (int index = 0; index < count; ++index) owners_[first + index] = static_cast<int>(buffer[index]);
 }
 
 }  // namespace ani::glue

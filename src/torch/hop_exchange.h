@@ -14,10 +14,6 @@ class HopExchange : public Exchange {
 
   LAMMPS_NS::NeighRequest* request_list() override;
 
-  // The two halves of LAMMPS's forward communication.
-  int pack_owners(int count, const int* atoms, double* buffer) const;
-  void unpack_owners(int count, int first, const double* buffer);
-
  private:
   void evaluate(Engine& engine, const Request& request, Results& results) override;
   bool needs_ghost_edges() const;

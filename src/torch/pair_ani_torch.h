@@ -1,6 +1,5 @@
 #pragma once
 
-#include "hop_exchange.h"
 #include "pair_ani.h"
 
 namespace LAMMPS_NS {
@@ -12,11 +11,6 @@ class PairANITorch : public PairANI {
   ~PairANITorch() override;
 
   double init_one(int i, int j) override;
-  int pack_forward_comm(int count, int* atoms, double* buffer, int, int*) override;
-  void unpack_forward_comm(int count, int first, double* buffer) override;
-
- private:
-  ani::glue::HopExchange& hops_;
 };
 
 }  // namespace LAMMPS_NS

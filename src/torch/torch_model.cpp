@@ -65,6 +65,7 @@ ModelFacts TorchModel::read(const std::string& path) {
           details,
           traits_.elements,
           traits_.cutoff,
+          traits_.cutoff,
           traits_.hops};
 }
 

@@ -8,7 +8,8 @@ target_link_libraries(rival_plugin PRIVATE lammps_host)
 
 ani_add_test(test_lammps
   SOURCES lammps_test.cpp bad_input.cpp changing_atoms.cpp check.cpp choices.cpp hybrids.cpp invariance.cpp
-          lammps_ani.cpp mechanics.cpp memory.cpp refusals.cpp restarts.cpp self_energies.cpp spreads.cpp torchani.cpp
+          lammps_ani.cpp mechanics.cpp memory.cpp multiple_steps.cpp refusals.cpp repartition.cpp restarts.cpp
+          self_energies.cpp spreads.cpp terms.cpp torchani.cpp
           ${ANI_ROOT}/src/ML-ANI/checks/comparisons.cpp
   LIBRARIES ani_test_support ani_io ani_reference FILTER -TwoGpus.*)
 target_compile_definitions(test_lammps PRIVATE ANI_LMP="${ANI_LMP}")

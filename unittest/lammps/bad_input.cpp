@@ -63,7 +63,7 @@ const Mistake mistakes[] = {
     {"TruncatedModel", style + "pair_coeff * * truncated O H O H", {"truncated.safetensors", "is truncated"}},
     {"InconsistentModel", style + "pair_coeff * * altered O H O H", {"altered.safetensors", "checksum"}},
     {"DataFileForAModel", style + "pair_coeff * * waters.data O H O H", {"waters.data"}},
-    {"UnknownSpread", waters + tiny() + "fix s all pair 1 @style spread 1", {"energy_std and force_std"}},
+    {"UnknownSpread", waters + tiny() + "fix s all pair 1 @style spread 1", {"force_std and charge"}},
     {"SpreadWithoutItsTrigger",
      waters + tiny() + "fix s all pair 1 @style force_std 0\nrun 0",
      {"Write 'force_std 1'"}},

@@ -88,8 +88,8 @@ TEST_F(Restart, ADamagedOrNewerRecordIsRefused) {
   run(waters + tiny() + save);
   const std::string bytes = read("saved.restart");
   const std::size_t version = bytes.find("ML-ANI\xff\xff") + 8;
-  write("saved.restart", std::string(bytes).replace(version, 1, "\x02"));
-  EXPECT_THAT(error_of(resume, {2}), HasSubstr("has version 2"));
+  write("saved.restart", std::string(bytes).replace(version, 1, "\x03"));
+  EXPECT_THAT(error_of(resume, {2}), HasSubstr("has version 3"));
   write("saved.restart", std::string(bytes).replace(version + 7, 1, "\x7f"));
   EXPECT_THAT(error_of(resume, {2}), HasSubstr("truncated or damaged"));
 }
@@ -101,6 +101,16 @@ TEST_F(Restart, Version1StillOpens) {
   EXPECT_THAT(output,
               AllOf(HasSubstr("checksum 860130fe"), HasSubstr("member 2 of 8"), HasSubstr("1=H 2=C")));
   EXPECT_NEAR(state("old").energy, -48503.84023737, 1e-6);
+}
+
+// The sample is step 6 of this run, and holds the virial of step 4.
+TEST_F(Restart, Version2StillOpens) {
+  const std::string move = "fix move all nve\n";
+  run("units real\nread_data \"@root/unittest/reference/ani1x-dipeptide.data\"\n"
+      "pair_style ani precision double ensemble 2 mts 4\npair_coeff * * ani1x O N H C\ntimestep 0.25\n" +
+      move + record("whole", "run 7"));
+  run("read_restart \"@root/unittest/lammps/samples/version-2.restart\"\n" + move + record("old", "run 1"));
+  EXPECT_TRUE(same(state("old"), state("whole")));
 }
 
 }  // namespace

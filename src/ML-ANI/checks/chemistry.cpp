@@ -101,4 +101,16 @@ std::string too_long_timestep(const ModelAtoms& atoms) {
          "', which is 0.5 fs";
 }
 
+std::string too_long_outer_step(const ModelAtoms& atoms, int interval) {
+  // No longer step, and no heavier hydrogen, has been shown to be stable: see docs/howto_timestep.md.
+  constexpr double longest_for_unit_mass = 2.5, heaviest_tried = 3.024;
+  const double mass = lightest_moving_mass(atoms), step = interval * step_in_femtoseconds(*atoms.lmp);
+  const double longest = longest_for_unit_mass * std::sqrt(std::min(mass, heaviest_tried));
+  if (step <= longest * (1 + 1e-9) || std::isinf(mass)) return "";
+  return "mts " + std::to_string(interval) + " corrects the forces every " + number_text(step) +
+         " fs, and with an atom of mass " + number_text(mass) + " more than " + number_text(longest, 2) +
+         " fs may resonate. Shorten N or the timestep" +
+         (mass < 3 ? ", or give 'ani/repartition all 3.024'" : "");
+}
+
 }  // namespace ani::glue

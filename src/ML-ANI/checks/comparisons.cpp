@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "ani/cluster.h"
+#include "ani/edges.h"
 #include "ani/tally.h"
 
 namespace ani::glue {
@@ -87,6 +88,7 @@ class Patch {
     Request request;
     request.forces = false;
     request.member_count = plan_.member_count;
+    request.dispersion_weight = 0;
     return request;
   }
 
@@ -177,6 +179,44 @@ void add_single(const Evaluation& single, const Patch& patch, Evaluation& sum) {
   }
 }
 
+// An atom's dispersion depends on its neighbours' neighbours, so it is checked on a droplet that has no
+// others: the atoms around the first centre, with the networks given no weight.
+std::vector<Comparison> compare_dispersions(const CheckPlan& plan, const Sample& sample) {
+  const Patch droplet(plan, sample, 0, 1);
+  std::vector<Vec3<double>> directions;
+  std::vector<int> types;
+  for (int atom = 0; atom < droplet.size(); ++atom) {
+    directions.push_back({scattered(3 * atom), scattered(3 * atom + 1), scattered(3 * atom + 2)});
+    types.push_back(sample.atoms[droplet.source(atom)].type);
+  }
+  const auto evaluate_moved = [&](Engine& engine, double step) {
+    std::vector<Vec3<double>> positions;
+    for (int atom = 0; atom < droplet.size(); ++atom)
+      positions.push_back(droplet.from_centre(atom) + step * directions[atom]);
+    Request request;
+    request.virial = request.atom_energies = true;
+    request.member_weights = {0};
+    request.dispersion_weight = 1;
+    const Cluster cluster(positions, types, plan.element_of_type, droplet.size(),
+                          plan.dispersion_cutoff + 0.25);
+    return evaluate(engine, cluster.neighborhood(), request);
+  };
+
+  LargestError compared("dispersion against the reference"),
+      displaced("dispersion against differences", true);
+  const Evaluation found = evaluate_moved(plan.active, 0), expected = evaluate_moved(plan.reference, 0);
+  compare_atoms(found, expected, droplet, compared, compared);
+  compare_virials(found, expected, 0, compared);
+  double work = 0;
+  for (int atom = 0; atom < droplet.size(); ++atom)
+    work += dot(directions[atom], position({found.forces.data(), 3}, atom));
+  const auto energy = [&](double step) { return evaluate_moved(plan.reference, step).energy; };
+  constexpr double step =
+      difference_step / 100;  // so that no pair crosses the cutoff, where the energy steps
+  displaced.add(work, (energy(-step) - energy(step)) / (2 * step), 0);
+  return {compared.result(), displaced.result()};
+}
+
 }  // namespace
 
 std::vector<Comparison> compare_engines(const CheckPlan& plan, const Sample& sample) {
@@ -220,8 +260,12 @@ std::vector<Comparison> compare_engines(const CheckPlan& plan, const Sample& sam
   for (int call = 0; call < 3; ++call)
     compare_atoms(whole.evaluate(plan.active), batch, whole, repeated, repeated);
 
-  return {energies.result(), forces.result(),  virials.result(), displaced.result(),
-          strained.result(), batched.result(), repeated.result()};
+  std::vector<Comparison> comparisons{energies.result(),  forces.result(),   virials.result(),
+                                      displaced.result(), strained.result(), batched.result(),
+                                      repeated.result()};
+  if (plan.dispersion_cutoff == 0) return comparisons;
+  for (const Comparison& comparison : compare_dispersions(plan, sample)) comparisons.push_back(comparison);
+  return comparisons;
 }
 
 }  // namespace ani::glue

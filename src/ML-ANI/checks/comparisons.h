@@ -13,9 +13,10 @@ struct CheckPlan {
   Engine& active;
   Engine& reference;
   const std::vector<int>& element_of_type;
-  double cutoff;
+  double cutoff;  // of the networks
   int hops;
   int member_count;
+  double dispersion_cutoff = 0;  // if there is one
 
   // How many centres go in the batch; how many of those meet the reference engine; and finite differences.
   // An atom of a message-passing model depends on thousands of others, so few are affordable.

@@ -9,7 +9,8 @@
 
 namespace ani::glue {
 
-void RunChecks::begin_run() {
+void RunChecks::begin_run(const StepSplit& split) {
+  split_ = split;
   was_set_up_ = input_checked_ = false;
   checked_counts_ = {-1};
   checked_timestep_ = 0;
@@ -39,7 +40,8 @@ void RunChecks::after_step(Exchange& exchange, const Status& status, bool is_tri
   });
 }
 
-void RunChecks::unless_allowed(Allowance use, std::string (*find_fault)(const ModelAtoms&)) const {
+void RunChecks::unless_allowed(Allowance use,
+                               const std::function<std::string(const ModelAtoms&)>& find_fault) const {
   if (!model_.options().allows(use)) reporter_.refuse(or_allow(use, find_fault(atoms_)));
 }
 
@@ -74,6 +76,9 @@ void RunChecks::check_timestep(Exchange& exchange) {
   if (!is_dynamics || std::exchange(checked_timestep_, update.dt) == update.dt) return;
   exchange.sync_host();
   unless_allowed(Allowance::timestep, too_long_timestep);
+  if (!split_.is_on()) return;
+  unless_allowed(Allowance::timestep,
+                 [&](const ModelAtoms& atoms) { return too_long_outer_step(atoms, split_.interval); });
 }
 
 void RunChecks::find_pairs(Exchange& exchange) {

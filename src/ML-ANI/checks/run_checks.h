@@ -10,6 +10,7 @@
 #include "checks/pair_watch.h"
 #include "checks/status_check.h"
 #include "exchange/exchange.h"
+#include "model/step_split.h"
 
 namespace ani::glue {
 
@@ -20,7 +21,7 @@ class RunChecks {
       : style_(style), reporter_(reporter), model_(model), atoms_{lmp, map}, status_(lmp, reporter, model) {}
 
   // From the style's init_style(), and from its setup(), which rerun and the phonon commands do not call.
-  void begin_run();
+  void begin_run(const StepSplit& split);
   void mark_set_up() { was_set_up_ = true; }
 
   void before_step(Exchange& exchange, bool list_is_new, bool is_trial);
@@ -32,7 +33,7 @@ class RunChecks {
   void check_timestep(Exchange& exchange);
   void find_pairs(Exchange& exchange);
   void check_pairs(Exchange& exchange);
-  void unless_allowed(Allowance use, std::string (*find_fault)(const ModelAtoms&)) const;
+  void unless_allowed(Allowance use, const std::function<std::string(const ModelAtoms&)>& find_fault) const;
 
   LAMMPS_NS::Pair& style_;
   const Reporter& reporter_;
@@ -41,6 +42,7 @@ class RunChecks {
   StatusCheck status_;
 
   // Since begin_run().
+  StepSplit split_;
   bool was_set_up_ = false, input_checked_ = false;
   std::array<std::int64_t, 5> checked_counts_{};  // of atoms and of each kind of bonded term
   double checked_timestep_ = 0;

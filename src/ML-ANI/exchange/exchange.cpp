@@ -1,5 +1,6 @@
 #include "exchange/exchange.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "atom.h"
@@ -9,6 +10,23 @@
 #include "neighbor.h"
 
 namespace ani::glue {
+namespace {
+
+// Puts another model in place until it goes out of scope.
+class Substitution {
+ public:
+  Substitution(MappedModel& place, const MappedModel& other)
+      : place_(place), own_(std::exchange(place, other)) {}
+  Substitution(const Substitution&) = delete;
+  Substitution& operator=(const Substitution&) = delete;
+  ~Substitution() { place_ = own_; }
+
+ private:
+  MappedModel& place_;
+  MappedModel own_;
+};
+
+}  // namespace
 
 LAMMPS_NS::NeighRequest* Exchange::request_list() {
   LAMMPS_NS::NeighRequest* request = std::visit(
@@ -23,24 +41,40 @@ void Exchange::use_list(LAMMPS_NS::NeighList* list) {
   bonded_neighbors_.keep(lmp_);
 }
 
+void Exchange::plan_short_lists(double cutoff, const std::vector<double>& others) {
+  constexpr double worth_trimming = 0.9;
+  short_lists_.clear();
+  for (const double other : others) {
+    if (other > 0 && other < worth_trimming * cutoff) short_lists_[other];
+  }
+  builds_seen_ = -1;
+}
+
+void Exchange::trim_list(double cutoff, double skin) {
+  short_lists_[cutoff].trim(host_neighborhood(), cutoff, skin);
+}
+
 // Neither counter is enough alone: every set-up zeroes ncalls, and a build may pass without a call here.
 bool Exchange::notice_rebuild() {
   const LAMMPS_NS::Neighbor& neighbor = *lmp_->neighbor;
   const bool is_new = std::exchange(builds_seen_, neighbor.ncalls) != neighbor.ncalls || neighbor.ago == 0;
-  if (is_new) ++list_rebuilds_;
-  return is_new;
+  if (!is_new) return false;
+  ++list_rebuilds_;
+  for (const auto& entry : short_lists_) trim_list(entry.first, neighbor.skin);
+  return true;
 }
 
-Neighborhood Exchange::empty_neighborhood() const {
+Neighborhood Exchange::empty_neighborhood() {
   const LAMMPS_NS::Atom& atom = *lmp_->atom;
   Neighborhood atoms;
   atoms.atom_count = atom.nlocal + atom.nghost;
   atoms.owned_count = atom.nlocal;
   atoms.type_count = atom.ntypes + 1;
-  atoms.element_of_type = map_.element_of_type().data();
+  atoms.element_of_type = model_.map->element_of_type().data();
   atoms.centre_count = list_->inum;
   atoms.list.index_mask = NEIGHMASK;
   atoms.list.rebuilds = list_rebuilds_;
+  atoms.exchange = this;
   return atoms;
 }
 
@@ -51,6 +85,8 @@ Neighborhood Exchange::host_neighborhood() {
   atoms.centres = list_->ilist;
   atoms.list.counts = list_->numneigh;
   atoms.list.rows = list_->firstneigh;
+  const auto own = short_lists_.find(model().facts().network_cutoff);
+  if (own != short_lists_.end()) own->second.attach_to(atoms);
   return atoms;
 }
 
@@ -110,6 +146,16 @@ Results Exchange::add_results(Engine& engine, const Request& request, const Atom
   return results;
 }
 
+Results Exchange::add_results_of(const MappedModel& other, Engine& engine, const Request& request) {
+  const Substitution substitution(model_, other);
+  return add_results(engine, request, {});
+}
+
+Results Exchange::whole_results_of(const MappedModel& other, Engine& engine, const Request& request) {
+  const Substitution substitution(model_, other);
+  return whole_results(engine, request);
+}
+
 void Exchange::add_forces(int atom_count) {
   forces_.add_to(lmp_->atom->f[0], atom_count, lmp_->comm->nthreads);
 }
@@ -117,6 +163,20 @@ void Exchange::add_forces(int atom_count) {
 void Exchange::sum_ghosts(AtomRows& rows) {
   rows_in_transit_ = &rows;
   std::visit([&](auto* owner) { lmp_->comm->reverse_comm(owner, rows.width()); }, owner_);
+}
+
+void Exchange::fill_ghosts(double* values) {
+  values_in_transit_ = values;
+  std::visit([&](auto* owner) { lmp_->comm->forward_comm(owner); }, owner_);
+}
+
+int Exchange::pack_forward(int count, const int* atoms, double* buffer) const {
+  for (int index = 0; index < count; ++index) buffer[index] = values_in_transit_[atoms[index]];
+  return count;
+}
+
+void Exchange::unpack_forward(int count, int first, const double* buffer) {
+  std::copy_n(buffer, count, values_in_transit_ + first);
 }
 
 int Exchange::pack_reverse(int count, int first, double* buffer) {
@@ -128,7 +188,9 @@ void Exchange::unpack_reverse(int count, const int* atoms, const double* buffer)
 }
 
 std::size_t Exchange::memory_bytes() const {
-  return forces_.bytes() + energies_.bytes() + virials_.bytes() + centroid_virials_.bytes();
+  std::size_t bytes = forces_.bytes() + energies_.bytes() + virials_.bytes() + centroid_virials_.bytes();
+  for (const auto& entry : short_lists_) bytes += entry.second.memory_bytes();
+  return bytes;
 }
 
 }  // namespace ani::glue

@@ -3,9 +3,12 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <variant>
+#include <vector>
 
 #include "ani/engine.h"
+#include "ani/short_list.h"
 #include "exchange/atom_rows.h"
 #include "host/bonded_neighbors.h"
 #include "host/reporter.h"
@@ -28,23 +31,31 @@ struct AtomTargets {
   double** centroid_virials;
 };
 
-class Exchange {
+// A model, and the elements that it takes the atom types for.
+struct MappedModel {
+  const ModelSource* source;
+  const ElementMap* map;
+};
+
+class Exchange : private GhostExchange {
  public:
-  // The style that LAMMPS calls back, and that passes those calls on: the list, and reverse communication.
+  // The style that LAMMPS calls back, and that passes those calls on: the list, and communication.
   using Owner = std::variant<LAMMPS_NS::Pair*, LAMMPS_NS::Fix*>;
   static constexpr int widest_row = 9;
 
   Exchange(LAMMPS* lmp, Owner owner, const Reporter& reporter, const ModelSource& model,
            const ElementMap& map)
-      : lmp_(lmp), owner_(owner), reporter_(reporter), model_(model), map_(map) {}
+      : lmp_(lmp), owner_(owner), reporter_(reporter), model_{&model, &map} {}
   Exchange(const Exchange&) = delete;
   Exchange& operator=(const Exchange&) = delete;
-  virtual ~Exchange() = default;
+  ~Exchange() override = default;
 
   // In
 
   virtual LAMMPS_NS::NeighRequest* request_list();
   void use_list(LAMMPS_NS::NeighList* list);
+  // The list will reach `cutoff`. Each of the others that is well short of it gets a list of its own.
+  void plan_short_lists(double cutoff, const std::vector<double>& others);
   // Call it before each evaluation. Returns whether the list is new.
   bool notice_rebuild();
   // These make the host's atom arrays and lists of bonded terms current. No ordinary step calls them.
@@ -61,6 +72,12 @@ class Exchange {
   // Evaluates and adds nothing. The arrays are on the host, and owned atoms' rows hold their ghosts' shares.
   Results whole_results(Engine& engine, const Request& request);
 
+  // The same for a second model on the same atoms.
+  Results add_results_of(const MappedModel& other, Engine& engine, const Request& request);
+  Results whole_results_of(const MappedModel& other, Engine& engine, const Request& request);
+
+  int pack_forward(int count, const int* atoms, double* buffer) const;
+  void unpack_forward(int count, int first, const double* buffer);
   virtual int pack_reverse(int count, int first, double* buffer);
   virtual void unpack_reverse(int count, const int* atoms, const double* buffer);
 
@@ -73,25 +90,31 @@ class Exchange {
   // Adds each ghost's row to its owner's.
   virtual void sum_ghosts(AtomRows& rows);
 
+  void fill_ghosts(double* values) override;
+  // While the atoms are where their list was built.
+  virtual void trim_list(double cutoff, double skin);
+
+  const ModelSource& model() const { return *model_.source; }
   // All but the arrays: counts, the type map, the list's mask and its count of rebuilds.
-  Neighborhood empty_neighborhood() const;
+  Neighborhood empty_neighborhood();
   // Stops the run if the engine throws.
   void run(Engine& engine, const Neighborhood& atoms, const Request& request, Results& results) const;
 
   LAMMPS* lmp_;
   Owner owner_;
   const Reporter& reporter_;
-  const ModelSource& model_;
   LAMMPS_NS::NeighList* list_ = nullptr;
   AtomRows forces_{3};
 
  private:
   Results evaluate_into_rows(Engine& engine, const Request& request);
 
-  const ElementMap& map_;
+  MappedModel model_;
+  std::map<double, ShortList> short_lists_;  // by cutoff
   BondedNeighbors bonded_neighbors_;
   AtomRows energies_{1}, virials_{6}, centroid_virials_{widest_row};
   AtomRows* rows_in_transit_ = nullptr;
+  double* values_in_transit_ = nullptr;
   std::int64_t list_rebuilds_ = 0, builds_seen_ = -1;
 };
 

@@ -19,7 +19,6 @@ void Uncertainty::offer_members(int count) {
 
 void Uncertainty::begin_run() {
   wants_member_energies_ = !lmp_->modify->get_compute_by_style("^pair$").empty();
-  fixes_.begin_run();
 }
 
 void Uncertainty::keep_member_energies(const std::vector<double>& energies) {
@@ -27,17 +26,13 @@ void Uncertainty::keep_member_energies(const std::vector<double>& energies) {
   std::copy(energies.begin(), energies.end(), member_energies_.begin());
 }
 
-void Uncertainty::update_spreads(Exchange& exchange, Engine& engine, const Request& step, bool is_trial) {
-  energy_std_.wanted = force_std_.wanted = 0;
-  fixes_.serve(is_trial, [&] { compute_spreads(exchange, engine, step); });
-}
-
-void Uncertainty::compute_spreads(Exchange& exchange, Engine& engine, const Request& step) {
+void Uncertainty::serve_fixes(Exchange& exchange, Engine& engine, const Request& step) {
   energy_std_.values = force_std_.values = std::nullopt;
   Request request;
   request.atom_energies = energy_std_.wanted != 0;
   request.forces = force_std_.wanted != 0;
   request.scale = step.scale;
+  request.dispersion_weight = 0;  // all members have the same
   if (!request.atom_energies && !request.forces) return;
 
   energy_std_.spread.start(lmp_->atom->nlocal, 1);
@@ -58,7 +53,7 @@ int* Uncertainty::trigger(const std::string& name) {
 
 double* Uncertainty::spreads(const std::string& name) {
   if (name != "energy_std" && name != "force_std") {
-    reporter_.stop("fix pair cannot have '" + name + "'. The fields are energy_std and force_std");
+    reporter_.stop("fix pair cannot have '" + name + "'. The fields are energy_std, force_std and charge");
   }
   const std::optional<double*>& values = name == "energy_std" ? energy_std_.values : force_std_.values;
   // Outside a run the fix is only asking for the width.

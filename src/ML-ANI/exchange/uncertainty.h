@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "exchange/exchange.h"
-#include "exchange/pair_fixes.h"
 #include "exchange/spread.h"
 
 namespace ani::glue {
@@ -15,15 +14,16 @@ namespace ani::glue {
 class Uncertainty {
  public:
   Uncertainty(LAMMPS* lmp, LAMMPS_NS::Pair& style, const Reporter& reporter)
-      : lmp_(lmp), style_(style), reporter_(reporter), fixes_(lmp, style) {}
+      : lmp_(lmp), style_(style), reporter_(reporter) {}
 
   void offer_members(int count);
   void begin_run();
   bool wants_member_energies() const { return wants_member_energies_; }
   void keep_member_energies(const std::vector<double>& energies);
 
-  // After each step's own evaluation, with its request. Every rank must call it.
-  void update_spreads(Exchange& exchange, Engine& engine, const Request& step, bool is_trial);
+  void begin_step() { energy_std_.wanted = force_std_.wanted = 0; }
+  // After a step's own evaluation, with its request. Every rank must call it.
+  void serve_fixes(Exchange& exchange, Engine& engine, const Request& step);
   // What fix pair extracts.
   int* trigger(const std::string& name);
   double* spreads(const std::string& name);
@@ -35,12 +35,9 @@ class Uncertainty {
     std::optional<double*> values;  // if the last evaluation gave them
   };
 
-  void compute_spreads(Exchange& exchange, Engine& engine, const Request& step);
-
   LAMMPS* lmp_;
   LAMMPS_NS::Pair& style_;
   const Reporter& reporter_;
-  PairFixes fixes_;
   bool wants_member_energies_ = false;
   std::vector<double> member_energies_;  // behind the style's pvector
   Field energy_std_, force_std_;

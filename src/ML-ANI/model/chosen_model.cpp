@@ -16,7 +16,11 @@ ChosenModel::ChosenModel(LAMMPS* lmp, const Reporter& reporter, ModelSource& sou
 void ChosenModel::read_settings(const Words& words) {
   std::optional<LegacyLine> line;
   if (source_.is_native() && is_legacy_line(words)) line = read_legacy_line(words);
-  source_.configure(line ? line->keywords : words, {}, "; the model belongs on the pair_coeff line");
+  StepSplit split;
+  source_.configure(line ? line->keywords : words, source_.is_native() ? split.keywords() : Keywords{},
+                    "; the model belongs on the pair_coeff line");
+  if (!split.fast.empty() && split.interval == 0) throw Error("'fast' needs 'mts N' too, such as 'mts 4'");
+  split_ = split;
   settings_ = words;
   legacy_line_ = line;
   if (line) choice_ = ModelChoice{line->model, "", "", {}, line->cutoff};

@@ -10,6 +10,7 @@
 #include "model/legacy_line.h"
 #include "model/model_source.h"
 #include "model/restart.h"
+#include "model/step_split.h"
 
 namespace ani::glue {
 
@@ -29,6 +30,7 @@ class ChosenModel {
 
   bool is_loaded() const { return loaded_version_ == source_.version(); }
   const ElementMap& map() const { return map_; }
+  const StepSplit& split() const { return split_; }
   double cutoff() const { return choice_ ? choice_->cutoff : 0; }
   RestartRecord record(double scale) const { return {settings_, scale, choice_}; }
 
@@ -43,6 +45,7 @@ class ChosenModel {
   std::string style_name_;
 
   Words settings_;
+  StepSplit split_;
   std::optional<LegacyLine> legacy_line_;
   std::optional<ModelChoice> choice_;
   ElementMap map_;

@@ -45,10 +45,14 @@ Precision Engines::precision() const {
   return model_.options().precision.value_or(needs_double ? Precision::float64 : Precision::float32);
 }
 
-Engine& Engines::in(Precision precision) {
+std::unique_ptr<Engine>& Engines::slot(Precision precision, bool for_charges) {
   const std::array<int, 2> wanted{model_.version(), lmp_->comm->nthreads};
   if (std::exchange(version_and_threads_, wanted) != wanted) engines_ = {};
-  std::unique_ptr<Engine>& kept = engines_[static_cast<int>(precision)];
+  return engines_[static_cast<int>(precision) + (for_charges ? 2 : 0)];
+}
+
+Engine& Engines::in(Precision precision) {
+  std::unique_ptr<Engine>& kept = slot(precision, false);
   if (kept) return *kept;
 
   rank_on_node_ = rank_on_node(lmp_);
@@ -58,6 +62,14 @@ Engine& Engines::in(Precision precision) {
   report(made, options);
   if (precision == Precision::float32) has_paths_ = made.has_paths;
   kept = std::move(made.engine);
+  return *kept;
+}
+
+Engine& Engines::for_charges() {
+  std::unique_ptr<Engine>& kept = slot(precision(), true);
+  if (kept) return *kept;
+  const EngineOptions options = options_for(precision(), std::nullopt);
+  reporter_.refuse(failure_of([&] { kept = model_.make_charge_engine(options).engine; }));
   return *kept;
 }
 

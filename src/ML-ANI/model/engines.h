@@ -22,6 +22,8 @@ class Engines {
   // Communicates only when it makes the engine.
   Engine& current() { return in(precision()); }
   Engine& in(Precision precision);
+  // Likewise, for a model that has charges.
+  Engine& for_charges();
 
   // For ani/check, after in(): whether this rank's single-precision engine has paths, and a new one that
   // keeps to one of them. These do not communicate. The second throws cuda::PathUnsuited or ani::Error.
@@ -38,6 +40,7 @@ class Engines {
 
  private:
   void choose_reference();
+  std::unique_ptr<Engine>& slot(Precision precision, bool for_charges);
   EngineOptions options_for(Precision precision, std::optional<cuda::Path> path) const;
   void report(const EngineChoice& made, const EngineOptions& options) const;
 
@@ -45,7 +48,7 @@ class Engines {
   const Reporter& reporter_;
   ModelSource& model_;
 
-  std::array<std::unique_ptr<Engine>, 2> engines_;  // [precision]
+  std::array<std::unique_ptr<Engine>, 4> engines_;  // [precision], and the same for charges
   std::array<int, 2> version_and_threads_{};        // that they were made for
   int rank_on_node_ = 0;
   bool has_paths_ = false;

@@ -32,9 +32,9 @@ bool is_legacy_line(const Words& words) {
 }
 
 LegacyLine read_legacy_line(const Words& line_and_keywords) {
-  const auto first_keyword =
-      std::find_if(line_and_keywords.begin(), line_and_keywords.end(),
-                   [](const std::string& word) { return word == "allow" || word == "reference"; });
+  const auto first_keyword = std::find_if(
+      line_and_keywords.begin(), line_and_keywords.end(),
+      [](const std::string& word) { return word == "allow" || word == "reference" || word == "mts"; });
   const Words words(line_and_keywords.begin(), first_keyword);
   if (words.size() < 3) refuse("the model or the device is missing");
   if (words.size() > 7) refuse("'" + words[7] + "' is one word too many");

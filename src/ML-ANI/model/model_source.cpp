@@ -8,7 +8,11 @@
 namespace ani::glue {
 
 void ModelSource::configure(const Words& words, const Keywords& further, const std::string& advice) {
-  options_ = read_options(words, further, advice);
+  configure(read_options(words, further, advice));
+}
+
+void ModelSource::configure(const Options& options) {
+  options_ = options;
   ++version_;
 }
 

@@ -18,8 +18,10 @@ struct ModelFacts {
   std::string details;   // for the log
   Words elements;
   double cutoff = 0;
-  int hops = 1;          // an atom's energy depends on the atoms within this many edges
-  int member_count = 1;  // the active ones
+  double network_cutoff = 0;     // shorter, if the model has a dispersion
+  int hops = 1;                  // an atom's energy depends on the atoms within this many edges
+  int member_count = 1;          // the active ones
+  double dispersion_cutoff = 0;  // if it has one
 };
 
 class ModelSource {
@@ -31,6 +33,7 @@ class ModelSource {
 
   // Replaces all options, or none if it throws. The model must then be loaded again.
   void configure(const Words& words, const Keywords& further = {}, const std::string& advice = "");
+  void configure(const Options& options);
   // Every rank must call these two.
   void load(const std::string& name);
   // Logs the model and cites its paper. `command` is as "pair ani", and `atoms` says what the model acts on.
@@ -47,6 +50,12 @@ class ModelSource {
 
   virtual std::size_t memory_bytes() const = 0;
   virtual bool is_native() const { return false; }
+
+  // Only a native model has the rest. One of the same kind, with nothing loaded:
+  virtual std::unique_ptr<ModelSource> make_another() const { return nullptr; }
+  // Its charges, or null; and an engine whose atom energies are the raw ones.
+  virtual const ChargeTerm* charges() const { return nullptr; }
+  virtual EngineChoice make_charge_engine(const EngineOptions& /*options*/) { return {}; }
 
  protected:
   LAMMPS* lmp() const { return lmp_; }

@@ -1,5 +1,6 @@
 #include "model/native_model.h"
 
+#include "ani/charges.h"
 #include "ani/io/model_file.h"
 #include "ani/reference/reference_engine.h"
 #include "ani/setup/loading.h"
@@ -45,22 +46,44 @@ ModelFacts NativeModel::read(const std::string& path) {
                                      : "members 1 to " + std::to_string(members);
   details += " of " + std::to_string(loaded.members_in_file);
   if (model_->repulsion) details += ", with repulsion";
-  return {model_->name, loaded.checksum, model_->citation, details, model_->elements, model_->cutoff(), 1,
-          members};
+  if (model_->dispersion) details += ", with dispersion";
+  if (model_->charges) details += ", with charges";
+  return {model_->name,
+          loaded.checksum,
+          model_->citation,
+          details,
+          model_->elements,
+          model_->cutoff(),
+          model_->network_cutoff(),
+          1,
+          members,
+          model_->dispersion ? model_->dispersion->cutoff.radius : 0};
 }
 
 EngineChoice NativeModel::make_engine(const EngineOptions& options, EnergyReference reference) {
+  return engine_for(Potential(model_, reference), options);
+}
+
+const ChargeTerm* NativeModel::charges() const {
+  return model_ && model_->charges ? &*model_->charges : nullptr;
+}
+
+EngineChoice NativeModel::make_charge_engine(const EngineOptions& options) {
+  return engine_for(Potential(charge_model(*model_)), options);
+}
+
+EngineChoice NativeModel::engine_for(const Potential& potential, const EngineOptions& options) const {
   if (this->options().engine == EngineName::portable) {
     throw Error(
         "'engine portable' needs pair_style ani/kk, in a LAMMPS with KOKKOS that is started with '-k on'. "
         "Here, use 'engine tuned' or 'engine reference'");
   }
-  if (this->options().engine == EngineName::reference) return {make_reference_engine(reference), ""};
-  return ani::make_engine(potential(reference), options);
+  if (this->options().engine == EngineName::reference) return {ani::make_reference_engine(potential), ""};
+  return ani::make_engine(potential, options);
 }
 
 std::unique_ptr<Engine> NativeModel::make_reference_engine(EnergyReference reference) {
-  return ani::make_reference_engine(potential(reference));
+  return ani::make_reference_engine(Potential(model_, reference));
 }
 
 std::size_t NativeModel::memory_bytes() const { return model_ ? model_->memory_bytes() : 0; }

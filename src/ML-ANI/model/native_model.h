@@ -16,9 +16,12 @@ class NativeModel : public ModelSource {
   std::unique_ptr<Engine> make_reference_engine(EnergyReference reference) override;
   std::size_t memory_bytes() const override;
   bool is_native() const override { return true; }
+  std::unique_ptr<ModelSource> make_another() const override { return std::make_unique<NativeModel>(lmp()); }
+  const ChargeTerm* charges() const override;
+  EngineChoice make_charge_engine(const EngineOptions& options) override;
 
  protected:
-  Potential potential(EnergyReference reference) const { return Potential(model_, reference); }
+  virtual EngineChoice engine_for(const Potential& potential, const EngineOptions& options) const;
 
  private:
   Options read_options(const Words& words, const Keywords& further, const std::string& advice) override;

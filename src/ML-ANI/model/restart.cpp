@@ -1,7 +1,8 @@
-// The record is the signature, an int32 version, and a text: an int32 length and that many bytes. In version
-// 1 the text is a series of fields, each ended by a zero byte:
-//   the count of settings, the settings, the scale
-//   and, if a model was chosen: its name, path, checksum and cutoff, then one symbol per type.
+// The record is the signature, an int32 version, and a text: an int32 length and that many bytes. The text is
+// a series of fields, each ended by a zero byte. A list is its count and then its fields.
+//   the list of settings, and the scale
+//   since version 2: the fast model's path, and the list that describes the held virial
+//   if a model was chosen: its name, path, checksum and cutoff, then one symbol per type
 #include "model/restart.h"
 
 #include <array>
@@ -16,7 +17,7 @@ namespace {
 // Read as the double with which lammps-ani's record starts, this is not a number.
 using Signature = std::array<char, 8>;
 constexpr Signature signature{'M', 'L', '-', 'A', 'N', 'I', '\xff', '\xff'};
-constexpr std::int32_t version = 1;
+constexpr std::int32_t version = 2;
 constexpr std::int32_t longest_text = 1 << 20;
 constexpr int all_digits = 17;
 
@@ -40,9 +41,14 @@ std::string read_text(std::FILE* file, std::int32_t length) {
 }
 
 std::string encode(const RestartRecord& record) {
-  Words fields{std::to_string(record.settings.size())};
-  fields.insert(fields.end(), record.settings.begin(), record.settings.end());
-  fields.push_back(number_text(record.scale, all_digits));
+  Words fields;
+  const auto add_list = [&](const Words& list) {
+    fields.push_back(std::to_string(list.size()));
+    fields.insert(fields.end(), list.begin(), list.end());
+  };
+  add_list(record.settings);
+  fields.insert(fields.end(), {number_text(record.scale, all_digits), record.fast_path});
+  add_list(record.held_virial);
   if (const std::optional<ModelChoice>& model = record.model) {
     fields.insert(fields.end(),
                   {model->name, model->path, model->checksum, number_text(model->cutoff, all_digits)});
@@ -51,7 +57,7 @@ std::string encode(const RestartRecord& record) {
   return join(fields, {'\0'}) + '\0';
 }
 
-RestartRecord decode(const std::string& text) {
+RestartRecord decode(const std::string& text, std::int32_t its_version) {
   std::istringstream fields(text);
   const auto more = [&] { return fields.peek() != EOF; };
   const auto next = [&] {
@@ -64,11 +70,20 @@ RestartRecord decode(const std::string& text) {
     if (!(std::istringstream(next()) >> number)) damaged();
     return number;
   };
+  const auto next_list = [&] {
+    const std::optional<int> count = to_integer(next());
+    if (!count) damaged();
+    Words list;
+    for (int index = 0; index < *count; ++index) list.push_back(next());
+    return list;
+  };
   RestartRecord record;
-  const std::optional<int> setting_count = to_integer(next());
-  if (!setting_count) damaged();
-  for (int index = 0; index < *setting_count; ++index) record.settings.push_back(next());
+  record.settings = next_list();
   record.scale = next_number();
+  if (its_version >= 2) {
+    record.fast_path = next();
+    record.held_virial = next_list();
+  }
   if (more()) {
     record.model = ModelChoice{next(), next(), next(), {}, next_number()};
     while (more()) record.model->symbols.push_back(next());
@@ -90,10 +105,10 @@ RestartRecord read_legacy_record(std::FILE* file) {
   return record;
 }
 
-std::string read_encoded(std::FILE* file, bool is_substyle) {
+RestartRecord read_any_record(std::FILE* file, bool is_substyle) {
   if (read_value<Signature>(file) != signature) {
     if (std::fseek(file, -static_cast<long>(sizeof signature), SEEK_CUR) != 0) damaged();
-    return encode(is_substyle ? RestartRecord{} : read_legacy_record(file));
+    return is_substyle ? RestartRecord{} : read_legacy_record(file);
   }
   const auto found = read_value<std::int32_t>(file);
   if (found < 1) damaged();
@@ -102,7 +117,7 @@ std::string read_encoded(std::FILE* file, bool is_substyle) {
                 ", and this ML-ANI reads up to " + std::to_string(version) +
                 ". Use the newer ML-ANI that wrote it");
   }
-  return read_text(file, read_value<std::int32_t>(file));
+  return decode(read_text(file, read_value<std::int32_t>(file)), found);
 }
 
 }  // namespace
@@ -117,9 +132,9 @@ void write_record(std::FILE* file, const RestartRecord& record) {
 
 RestartRecord read_record(LAMMPS* lmp, std::FILE* file, bool is_substyle) {
   std::string text;
-  on_first_rank(lmp, [&] { text = read_encoded(file, is_substyle); });
+  on_first_rank(lmp, [&] { text = encode(read_any_record(file, is_substyle)); });
   broadcast(lmp, text);
-  return decode(text);
+  return decode(text, version);
 }
 
 }  // namespace ani::glue

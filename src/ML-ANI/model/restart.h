@@ -24,6 +24,10 @@ struct RestartRecord {
   Words settings;  // the arguments of pair_style
   double scale = 1;
   std::optional<ModelChoice> model;
+
+  // For mts, and else empty.
+  std::string fast_path{};
+  Words held_virial{};
 };
 
 void write_record(std::FILE* file, const RestartRecord& record);

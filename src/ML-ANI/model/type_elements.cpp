@@ -7,6 +7,7 @@
 
 #include "ani/error.h"
 #include "ani/periodic_table.h"
+#include "host/atom_masses.h"
 #include "host/compat.h"
 #include "lammps.h"
 #include "model/element_map.h"
@@ -42,8 +43,9 @@ std::string element_of_mass(double mass) {
 }
 
 // Why no mass says what its element is, or nothing.
-std::string doubt_of_masses(const LAMMPS_NS::Atom& atom, const std::vector<int>& presence) {
-  if (atom.rmass_flag != 0) return "each atom has its own mass";
+std::string doubt_of_masses(const LAMMPS& lmp, const std::vector<int>& presence) {
+  const LAMMPS_NS::Atom& atom = *lmp.atom;
+  if (atom.rmass_flag != 0 && !has_repartitioned_masses(lmp)) return "each atom has its own mass";
   const std::vector<double> masses = type_masses(atom);
   for (int index = 0; index < atom.ntypes; ++index) {
     const bool is_helium = std::abs(masses[index] - atomic_weights[1]) < 0.001;
@@ -88,7 +90,7 @@ TypeElements find_type_elements(LAMMPS* lmp, int groupbit, const std::optional<W
 
   const std::vector<int> presence = presence_of_types(lmp, groupbit);
   const std::vector<double> masses = type_masses(atom);
-  const std::string doubt = doubt_of_masses(atom, presence);
+  const std::string doubt = doubt_of_masses(*lmp, presence);
   std::set<std::string> sources;
   std::string fault;
   Words line;

@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "ani/gpu/dispersion_stages.h"
+#include "ani/gpu/transfers.h"
 
 namespace ani::gpu {
 
