@@ -1,4 +1,4 @@
-// ani::ShortList, for a list in an execution space's memory.
+// ani::HostList::trim(), for a list in an execution space's memory.
 #pragma once
 
 #include <Kokkos_Core.hpp>

@@ -14,7 +14,7 @@
 #include "kokkos_model.h"
 #include "neigh_list_kokkos.h"
 #include "neigh_request.h"
-#include "neighbor_kokkos.h"
+#include "neighbor.h"
 #include "pair.h"
 
 namespace ani::kokkos {
@@ -24,27 +24,19 @@ class KokkosExchange : public glue::Exchange {
  public:
   using Exchange::Exchange;
 
-  LAMMPS_NS::NeighRequest* request_list() override {
+  void request_list() override {
     device_short_lists_.clear();
-    LAMMPS_NS::NeighRequest* request = Exchange::request_list();
+    LAMMPS_NS::NeighRequest* request = request_from_lammps();
     request->set_kokkos_device(std::is_same_v<Space, LMPDeviceType>);
     request->set_kokkos_host(!std::is_same_v<Space, LMPDeviceType>);
-    return request;
   }
 
   void sync_host() override {
-    atoms().sync(LAMMPS_NS::Host,
-                 X_MASK | IMAGE_MASK | TYPE_MASK | TAG_MASK | MASK_MASK | Q_MASK | RMASS_MASK | SPECIAL_MASK);
+    atoms().sync(LAMMPS_NS::Host, X_MASK | IMAGE_MASK | TYPE_MASK | TAG_MASK | MASK_MASK | Q_MASK |
+                                      RMASS_MASK | SPECIAL_MASK | BOND_MASK | ANGLE_MASK | DIHEDRAL_MASK |
+                                      IMPROPER_MASK);
     if (atoms().map_style == LAMMPS_NS::Atom::MAP_ARRAY)
       atoms().k_map_array.sync_host();  // the hash syncs itself
-  }
-
-  void sync_bonded_lists() override {
-    auto& lists = *static_cast<LAMMPS_NS::NeighborKokkos*>(lmp_->neighbor);
-    for (auto* terms :
-         {&lists.k_bondlist, &lists.k_anglelist, &lists.k_dihedrallist, &lists.k_improperlist}) {
-      terms->sync_host();
-    }
   }
 
   Neighborhood host_neighborhood() override {

@@ -105,8 +105,7 @@ void PairANI::init_style() {
     uncertainty_.begin_run();
     charges_.begin_run();
     checks_.begin_run(chosen_.split());
-    exchange_->plan_short_lists(list_cutoff(),
-                                {source_->facts().network_cutoff, multiple_steps_.fast_cutoff()});
+    exchange_->plan_lists(list_cutoff(), {source_->facts().network_cutoff, multiple_steps_.fast_cutoff()});
     run_has_started_ = false;
   }
   exchange_->request_list();
@@ -145,6 +144,7 @@ void PairANI::compute(int eflag, int vflag) {
   if (!std::exchange(run_has_started_, true)) start_run();
 
   const ani::Request request = step_request(is_trial);
+  if (request.atom_energies) engines_.note_atom_energies();
   const ani::Results totals = add_results(request, is_trial);
   if (eflag_global != 0) eng_vdwl += totals.energy;
   for (int component = 0; request.virial && component < 6; ++component) {

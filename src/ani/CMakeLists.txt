@@ -6,8 +6,8 @@ target_include_directories(ani_terms INTERFACE ${ANI_ROOT}/src)
 add_library(ani_model STATIC network.cpp potential.cpp)
 target_link_libraries(ani_model PUBLIC ani_terms)
 
-add_library(ani_engine STATIC charges.cpp cluster.cpp engine.cpp serial_tally.cpp short_list.cpp)
-target_link_libraries(ani_engine PUBLIC ani_model)
+add_library(ani_engine STATIC charges.cpp cluster.cpp engine.cpp host_list.cpp serial_tally.cpp)
+target_link_libraries(ani_engine PUBLIC ani_model PRIVATE OpenMP::OpenMP_CXX)
 
 add_library(ani_reference STATIC reference/reference_dispersion.cpp reference/reference_engine.cpp)
 target_link_libraries(ani_reference PUBLIC ani_engine)

@@ -61,13 +61,17 @@ void require_members(const Request& request, int available) {
   if (!std::isfinite(request.total_weight())) throw Error("a member's weight is not finite");
 }
 
+void require_ghost_owners(const Neighborhood& neighborhood) {
+  if (neighborhood.exchange == nullptr && neighborhood.owners == nullptr &&
+      neighborhood.atom_count > neighborhood.owned_count)
+    throw Error("a model with dispersion cannot run here, where ghost atoms have no known owners");
+}
+
 void fill_ghosts(const Neighborhood& neighborhood, double* values) {
+  require_ghost_owners(neighborhood);
   if (neighborhood.exchange != nullptr) return neighborhood.exchange->fill_ghosts(values);
-  for (int ghost = neighborhood.owned_count; ghost < neighborhood.atom_count; ++ghost) {
-    if (neighborhood.owners == nullptr)
-      throw Error("a model with dispersion cannot run here, where ghost atoms have no known owners");
+  for (int ghost = neighborhood.owned_count; ghost < neighborhood.atom_count; ++ghost)
     values[ghost] = values[neighborhood.owners[ghost]];
-  }
 }
 
 }  // namespace ani

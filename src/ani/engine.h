@@ -35,6 +35,9 @@ struct Request {
   // exchange, and leaves it out of the members' energies too.
   std::optional<double> dispersion_weight;
 
+  // Members' results will be subtracted, so an engine should not trade the last bits of fp32 for speed.
+  bool is_for_spread = false;
+
   double weight(int requested_member) const;
   double total_weight() const;
   bool wants_dispersion() const { return dispersion_weight != 0.0; }
@@ -104,6 +107,7 @@ class Engine {
 void clear_totals(const Request& request, Results& results);
 void require_host_memory(const Neighborhood& neighborhood);
 void require_members(const Request& request, int available);
+void require_ghost_owners(const Neighborhood& neighborhood);
 // Gives each ghost its owner's value, by the neighborhood's exchange or its owners. `values` is on the host.
 void fill_ghosts(const Neighborhood& neighborhood, double* values);
 

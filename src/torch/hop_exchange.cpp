@@ -11,13 +11,11 @@ namespace ani::glue {
 
 bool HopExchange::needs_ghost_edges() const { return model().facts().hops > 1 && lmp_->comm->nprocs > 1; }
 
-LAMMPS_NS::NeighRequest* HopExchange::request_list() {
-  LAMMPS_NS::NeighRequest* request = Exchange::request_list();
-  if (needs_ghost_edges()) {
-    request->enable_ghost();
-    widen_ghost_shell();
-  }
-  return request;
+void HopExchange::request_list() {
+  LAMMPS_NS::NeighRequest* request = request_from_lammps();
+  if (!needs_ghost_edges()) return;
+  request->enable_ghost();
+  widen_ghost_shell();
 }
 
 void HopExchange::widen_ghost_shell() {

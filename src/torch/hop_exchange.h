@@ -12,7 +12,7 @@ class HopExchange : public Exchange {
  public:
   using Exchange::Exchange;
 
-  LAMMPS_NS::NeighRequest* request_list() override;
+  void request_list() override;
 
  private:
   void evaluate(Engine& engine, const Request& request, Results& results) override;

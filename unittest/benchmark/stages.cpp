@@ -20,14 +20,14 @@ class Stages {
  public:
   explicit Stages(const Neighborhood& system)
       : model_(test::benchmark_potential().model()),
-        centres_(test::hydrogens(system, largest_chunk)),
+        centres_(test::hydrogens(system, vector_chunks.largest)),
         rows_(centres_.size()),
         layout_(model_),
         edges_(model_),
         radial_(model_),
         angular_(model_),
         blocks_(layout_),
-        networks_(model_, pool_),
+        networks_(model_, pool_, vector_chunks.largest),
         network_(model_, model_.members[0][0]),
         energies_(centres_.size()),
         sums_(force_columns * std::size_t(system.atom_count)),

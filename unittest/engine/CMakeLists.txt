@@ -6,9 +6,11 @@ target_compile_options(ani_engine_suite PRIVATE -O0)
 # The edge engine's own target exists only in a build with libtorch, which these sources do not need.
 set(edge ${ANI_ROOT}/src/ani/torch)
 ani_add_test(test_engines
-  SOURCES test_cpu_engine.cpp test_cpu_kernels.cpp test_edge_engine.cpp test_host_engines.cpp test_terms.cpp
+  SOURCES plain_matrix_unit.cpp
+          test_cpu_engine.cpp test_cpu_kernels.cpp test_edge_engine.cpp test_host_engines.cpp test_host_list.cpp test_terms.cpp
           ${edge}/atom_graph.cpp ${edge}/edge_engine.cpp ${edge}/trial.cpp
   LIBRARIES ani_engine_suite ani_cpu)
+set_source_files_properties(plain_matrix_unit.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 get_target_property(instruction_sets ani_cpu INSTRUCTION_SETS)
 foreach(name ${instruction_sets})

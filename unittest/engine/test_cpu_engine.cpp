@@ -7,6 +7,8 @@
 
 #include "ani/cpu/cpu_engine.h"
 #include "ani/error.h"
+#include "ani/reference/reference_engine.h"
+#include "engine/plain_matrix_unit.h"
 #include "support/compare.h"
 #include "support/random_model.h"
 #include "support/structure.h"
@@ -48,6 +50,43 @@ TEST(CpuEngine, ThreadsAgreeWithOneWhenTheirCachesOverflow) {
   const Evaluation first = evaluate(*threaded, large, request);
   EXPECT_TRUE(agree(first, alone, Precision::float32));
   EXPECT_TRUE(identical(evaluate(*threaded, large, request), first));
+}
+
+TEST(CpuEngine, ThreadsThatDivideTheMembersAgreeWithTheReference) {
+  ModelShape shape = dispersion_shape();
+  shape.members = 6;
+  const Potential potential(random_model(shape));
+  const System molecule = make_system(random_molecule(30, shape.elements, 1), potential.model().cutoff());
+  Request request = request_everything(1, 5);
+  request.atom_energies = false;  // they would keep the members together
+  request.member_weights = {-2, 0.5, 1, 0.25, 3};
+  const Evaluation expected = evaluate(*make_reference_engine(potential), molecule, request);
+  for (const int threads : {2, 3, 11}) {
+    const auto engine = make_cpu_engine(potential, Precision::float64, threads);
+    const Evaluation found = evaluate(*engine, molecule, request);
+    EXPECT_TRUE(agree(found, expected, Precision::float64)) << threads;
+    EXPECT_TRUE(identical(evaluate(*engine, molecule, request), found));
+  }
+}
+
+// With so many elements, bands of rows lack whole slices of features, and a second system meets the stale
+// ones.
+TEST(CpuEngine, AMatrixUnitKeepsSixteenBitsOnSparseFeatures) {
+  const Potential potential(random_model(ModelShape{7, 2, 16, 8, 4, {70, 33}}));
+  cpu::InstructionSet stand_in = cpu::chosen_instruction_set();
+  stand_in.matrix_unit = &plain_matrix_unit();
+  for (const cpu::InstructionSet& set : {stand_in, cpu::chosen_instruction_set()}) {
+    const auto engine = make_cpu_engine(potential, Precision::float32, 1, set);
+    for (const int rare_every : {2, 40}) {
+      Structure structure = random_molecule(200, 7, rare_every);
+      for (int atom = 0; atom < 200; ++atom) structure.elements[atom] *= atom % rare_every == 0 ? 1 : 0;
+      const System system = make_system(structure, 6);
+      const Request request = request_everything(0, 2);
+      const Evaluation expected = evaluate(*make_reference_engine(potential), system, request);
+      EXPECT_TRUE(all_near(evaluate(*engine, system, request).forces, expected.forces,
+                           0x1p-15 * largest(expected.forces)));
+    }
+  }
 }
 
 TEST(CpuEngine, CountsItsWeightsAndItsAtoms) {

@@ -62,7 +62,7 @@ TEST(CpuKernels, PolynomialsAreGoodToAFewRoundings) {
                           {"sin", sinl, 0, M_PI, 1},      {"erf", erfl, -7, 7, 1},
                           {"erf", erfl, 7, 1e4, 1}};
   for (const cpu::InstructionSet& set : cpu::instruction_sets()) {
-    if (!set.is_supported) continue;
+    if (!set.is_supported || set.matrix_unit != nullptr) continue;
     for (const Range& range : ranges) {
       SCOPED_TRACE(set.name + ", " + range.function);
       const PackFunction& function = pack_functions.at(set.key).at(range.function);

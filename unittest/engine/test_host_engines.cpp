@@ -3,6 +3,7 @@
 #include "ani/cpu/cpu_engine.h"
 #include "ani/reference/reference_engine.h"
 #include "engine/engine_suite.h"
+#include "engine/plain_matrix_unit.h"
 
 namespace ani::test {
 namespace {
@@ -20,11 +21,16 @@ std::vector<EngineUnderTest> cpu_engines() {
       engines.push_back(
           {set.key + suffix, precision,
            [=](const Potential& potential) { return make_cpu_engine(potential, precision, threads, set); },
-           set.is_supported ? "" : "this processor lacks " + set.name});
+           set.is_supported ? "" : "this processor lacks " + set.key});
     };
     add("_single", Precision::float32, 1);
-    add("_double_threads", Precision::float64, 3);
+    if (set.key != "amx") add("_double_threads", Precision::float64, 3);
   }
+  cpu::InstructionSet stand_in = cpu::chosen_instruction_set();
+  stand_in.matrix_unit = &plain_matrix_unit();
+  engines.push_back({"plain_matrix_unit_threads", Precision::float32, [=](const Potential& potential) {
+                       return make_cpu_engine(potential, Precision::float32, 2, stand_in);
+                     }});
   return engines;
 }
 

@@ -18,7 +18,8 @@ std::string with_length(const std::string& header) {
 }
 
 // The file with its header edited. The constants are a string inside JSON: ` stands for its escaped quotes.
-std::string edited(const std::string& old, const std::string& replacement, const std::string& file) {
+std::string edited(const std::string& old, const std::string& replacement,
+                   const std::string& file = version_1()) {
   const auto escaped = [](const std::string& text) { return replace_all(text, "`", R"(\")"); };
   std::uint64_t length = 0;
   std::memcpy(&length, file.data(), sizeof length);

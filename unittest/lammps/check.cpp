@@ -19,8 +19,9 @@ TEST_F(EngineCheck, PassesInBothPrecisionsAndInATiltedCell) {
       run(waters + "change_box all triclinic xy final 2 yz final -1 remap units box\n" + tiny("") +
               "ani/check\n" + tiny() + "ani/check\n",
           {2});
-  EXPECT_EQ(occurrences(output, "24 of 24 atoms"), 2);
-  EXPECT_EQ(occurrences(output, "  ok\n"), 14);
+  const int tables = occurrences(output, "(CUDA") > 0 ? 4 : 2;  // a GPU has three paths in single precision
+  EXPECT_EQ(occurrences(output, "24 of 24 atoms"), tables);
+  EXPECT_EQ(occurrences(output, "  ok\n"), 7 * tables);
 }
 
 TEST_F(EngineCheck, LeavesTheStateAlone) {

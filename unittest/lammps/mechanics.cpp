@@ -8,6 +8,7 @@ namespace ani::test {
 namespace {
 
 using EngineMechanics = LammpsTest;
+using Mechanics = LammpsTest;
 
 const std::string real_water = one_water + "pair_style @ani member 1\npair_coeff * * ani1x O H\n";
 
@@ -168,7 +169,7 @@ TEST_F(Phonons, TheyAreAsPreciseWithinARun) {
   EXPECT_TRUE(all_near(numbers("within"), numbers("alone"), 1e-6 * largest(numbers("alone"))));
 }
 
-TEST_F(EngineMechanics, NumericalForcesAndVirialsAreRightAtTheDefaultPrecision) {
+TEST_F(Mechanics, NumericalForcesAndVirialsAreRightAtTheDefaultPrecision) {
   run("atom_modify map yes\n" + waters +
       "pair_style @ani reference isolated\npair_coeff * * smooth O H O H\n" +
       "group one id 1\nfix forces one numdiff 1 1e-5\ncompute first one reduce sum f_forces[1]\nfix keep all "

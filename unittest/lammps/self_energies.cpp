@@ -67,6 +67,8 @@ TEST_F(SelfEnergies, TheyStayUnlessACommandNeedsThemGoneAndThenStayGone) {
   EXPECT_EQ(occurrences(output, switched), 1);
   EXPECT_LT(state("total").energy, state("isolated").energy - 1e4);
   EXPECT_TRUE(same(state("canonical"), state("total")));
+  EXPECT_THAT(error_of(waters + tiny() + record_atoms("totals") + flux + "run 0\n"),
+              HasSubstr("Add 'reference isolated'"));
   run("read_restart saved\n" + record("restarted"));
   for (const char* name : {"flux", "later", "restarted"})
     EXPECT_TRUE(same(state(name), state("isolated"))) << name;

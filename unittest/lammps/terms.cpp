@@ -36,7 +36,7 @@ TEST_F(EngineTerms, DispersionDoesNotSeeNullTypes) {
           "pair_style hybrid @ani precision double allow uncoupled zero 3\npair_coeff * * @style dispersive "
           "O H NULL NULL\n" +
           "pair_coeff * 3*4 zero\n" + record("hidden") + "clear\n" + waters +
-          "group gone type 3 4\ndelete_atoms group gone\n" + dispersive + record("deleted"),
+          "group gone type 3 4\ndelete_atoms group gone compress no\n" + dispersive + record("deleted"),
       {2});
   State hidden = state("hidden");
   hidden.forces.resize(36);

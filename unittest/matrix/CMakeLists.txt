@@ -10,5 +10,6 @@ if(ANI_HOST_SOURCE)
   ani_add_pytest(WITHOUT_LAMMPS ENVIRONMENT ANI_HOST_SOURCE=${ANI_HOST_SOURCE})
 endif()
 
+ani_add_check("the engine suite on Arm, emulated" COMMAND unittest/matrix/arm BY_HAND)
 ani_add_check("pip install from a git URL" COMMAND unittest/matrix/install-python source BY_HAND)
 ani_add_check("the self-contained wheel" COMMAND unittest/matrix/install-python wheel BY_HAND)

@@ -30,7 +30,9 @@ def test_the_generated_sources_find_our_styles(tmp_path):
     (tmp_path / "cmake/CMakeLists.txt").write_text(STAND_IN)
     build = tmp_path / "build"
     in_tree = f"-DCMAKE_PROJECT_lammps_INCLUDE={ROOT}/cmake/in-tree.cmake"
-    subprocess.run(["cmake", "-GNinja", "-S", tmp_path / "cmake", "-B", build, in_tree, "-DML_ANI_CUDA=OFF"], check=True)
+    subprocess.run(
+        ["cmake", "-GNinja", "-S", tmp_path / "cmake", "-B", build, in_tree, "-DML_ANI_CUDA=OFF"], check=True
+    )
     assert "pair_ani.h" in (build / "style_PAIR.cpp").read_text()
     objects = [f"CMakeFiles/lammps.dir/style_{kind}.cpp.o" for kind in ("PAIR", "FIX", "COMMAND")]
     commands = subprocess.run(["ninja", "-C", build, "-t", "commands", "-s", *objects], capture_output=True, check=True)

@@ -13,9 +13,9 @@ PER_ATOM_MASSES = "fix masses all property/atom rmass ghost yes\nset group all m
 
 def test_log_describes_the_region():
     log = output(CUT.script() + "fix hold all shake 1e-6 50 0 m 1.008\n" + fix() + "run 0\nrun 0\n")
-    assert log.count("region ml is C7H8: 14 atoms and 1 link atom, classical charge 0.014") == 1
+    assert log.count("region ml is C7H8: 14 atoms and 1 link atom, classical charge 0.019") == 1
     assert "link H at 1.07 angstrom from atom 11 (C), towards atom 9" in log
-    assert "removes 7 bonds, 24 angles, 30 dihedrals, 6 impropers and 91 pairs" in log
+    assert "removes 7 bonds, 24 angles, 28 dihedrals, 6 impropers and 91 pairs" in log
     assert "fix hold keeps 7 constraints in the region" in log and "group classical subtract all region" in log
     assert "WARNING: Fix ani/mm" not in log
 
@@ -72,7 +72,7 @@ def refused(message, before="", keywords="", region="11:24", force_field=CUT):
         refused("kspace style ewald/disp", "kspace_style ewald/disp 1e-3\n", force_field=AMBER),
         refused("has bond style harmonic/restrain", "bond_style harmonic/restrain\nbond_coeff * 1\n"),
         refused("run_style respa", "run_style respa 2 2\n"),
-        refused("fix gcmc would not see", "fix moves all gcmc 1 0 1 9 1 300 0 0.1\n"),
+        refused("fix atom/swap would not see", "fix moves all atom/swap 1 1 9 300 types 2 7\n"),
         refused("fix numdiff/virial", "fix slopes all numdiff/virial 1 1e-6\n"),
         refused("allow overlay", "variable d equal 0.1\ncompute shift all fep 300 atom charge 1 v_d\n"),
         refused("share atoms", "group ring id 14:24\n" + fix(name="other", group="ring")),
@@ -89,7 +89,7 @@ def test_refusal(script, message):
 
 
 def test_overlap_stops_only_dynamics():
-    pull = "set atom 12 x 0.5 y 0.1 z 0.7\n"
+    pull = "atom_modify sort 0 0\nset atom 12 x $(x[11]) y $(y[11]) z $(z[11]+0.2)\nfix move all nve/limit 0.01\n"
     output(CUT.script() + pull + fix() + "run 0\n")
     output(CUT.script() + pull + fix("allow overlap") + "run 1\n")
     message = refusal(CUT.script() + pull + fix() + "run 1\n", ranks=2)
@@ -114,7 +114,8 @@ def test_a_style_outside_the_region_is_no_reason_to_refuse():
 def test_only_a_cmap_term_in_the_region_is_refused():
     Path("flat.cmap").write_text("0.5\n" * 24 * 24)
     path = write_data(
-        "cmap.data", lambda text: text.replace("10 impropers", "10 impropers\n1 crossterms") + "\nCMAP\n\n1 1 5 7 9 25 27\n"
+        "cmap.data",
+        lambda text: text.replace("10 impropers", "10 impropers\n1 crossterms") + "\nCMAP\n\n1 1 5 7 9 25 27\n",
     )
 
     def script(region):

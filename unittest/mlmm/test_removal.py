@@ -149,7 +149,11 @@ LONG_STYLES = [
     "coul/long/soft 2 10 6",
     "buck/coul/long 6",
 ]
-TIP4P_STYLES = [f"tip4p/long {TIP4P} 6", f"tip4p/long/soft {TIP4P} 2 10 6", f"lj/cut/tip4p/long/soft {TIP4P} 2 0.5 10 6"]
+TIP4P_STYLES = [
+    f"tip4p/long {TIP4P} 6",
+    f"tip4p/long/soft {TIP4P} 2 10 6",
+    f"lj/cut/tip4p/long/soft {TIP4P} 2 0.5 10 6",
+]
 EVERY_STYLE = {
     **FAMILIES,
     **{style.split()[0]: CUT.but(pair=(style,)) for style in CUTOFF_STYLES},
@@ -173,6 +177,8 @@ def test_nothing_classical_is_left_of_a_lone_molecule(name):
     if force_field.kspace:
         script += "pair_style coul/long 6\npair_coeff * *\npair_modify table 0\n"
         script += f"kspace_style {force_field.kspace.replace('/tip4p', '')}\n{force_field.kspace_settings()}\n"
+    if name == "charmmfsw":  # it has CHARMM's own Coulomb constant
+        script += f"dielectric {332.06371 / 332.0716}\n"
     assert_same(*states(script + report()), 1e-7)
 
 

@@ -87,20 +87,28 @@ def test_rerun_gives_the_energies_of_the_run():
     assert_close(*energies, 1e-5)
 
 
-def test_minimize_converges_with_the_default_precision():
+def dry_peptide():
+    """Its energy has no jump at a cutoff, which would end a line search."""
     dry = "group water id 33:242\ndelete_atoms group water bond yes"
-    script = CUT.but(pair=("coul/debye 2 9",)).script(box=dry) + f"fix ml region ani/mm {MODEL} member 1\n"
+    return CUT.but(pair=("lj/cut 9",), more="pair_modify shift yes").script(box=dry)
+
+
+def test_minimize_converges_with_the_default_precision():
+    script = dry_peptide() + f"fix ml region ani/mm {MODEL} member 1\n"
     assert "Stopping criterion = force tolerance" in output(script + "minimize 0 0.01 5000 20000\n")
 
 
 def test_energy_tolerance_ignores_self_energies():
-    scripts = [CUT.script() + fix(f"reference {zero}") + "minimize 1e-3 0 200 400\n" for zero in ("total", "isolated")]
+    scripts = [dry_peptide() + fix(f"reference {zero}") + "minimize 1e-5 0 200 400\n" for zero in ("total", "isolated")]
     total, isolated = (int(re.search(r"force evaluations = (\d+)", output(script))[1]) for script in scripts)
     assert total == isolated > 5
 
 
 def test_npt_with_shake_holds_its_bonds():
-    script = AMBER.script() + f"group classical subtract all region\nfix hold classical shake 1e-10 100 0 m 1.008 a {WATER_ANGLE}\n"
+    script = (
+        AMBER.script()
+        + f"group classical subtract all region\nfix hold classical shake 1e-10 100 0 m 1.008 a {WATER_ANGLE}\n"
+    )
     script += fix() + "velocity all create 300 1\nfix move all npt temp 300 300 100 iso 1 1 1000\n"
     [state] = states(script + report("lx", command="run 20"))
     bond = state.positions[9] - state.positions[8]  # CA-HA, at a link's outer atom
@@ -138,8 +146,11 @@ def test_engines_agree(keywords, tolerance):
 
 
 def test_monte_carlo_may_move_the_water():
-    script = CUT.script() + "group water id 33:242\n" + fix()
+    script = CUT.script() + "group water id 33:242\nset group water mol 0\n" + fix("reference isolated")
     script += "fix moves water gcmc 1 0 20 9 1 300 0 0.1 full_energy\n"
-    before, after = states(CUT.script() + fix() + report("f_ml")), states(script + report("f_ml", command="run 2"))
+    before, after = (
+        states(CUT.script() + fix("reference isolated") + report("f_ml")),
+        states(script + report("f_ml", command="run 2")),
+    )
     assert after[0].energy != before[0].energy
     assert_close(after[0].values, before[0].values, 1e-8)

@@ -81,7 +81,7 @@ def centroid_virial(model, species, positions, cell):
     for potential in model.potentials.values():
         reach = potential.cutoff * (2 if isinstance(potential, TwoBodyDispersionD3) else 1)
         shifts = torch.zeros(1, 3) if cell is None else translations(cell, reach)
-        for atom, centre in enumerate(home):
+        for centre in home:
             vectors = (home + shifts[:, None] - centre).flatten(0, 1)
             distances, order = vectors.norm(dim=1).sort()
             order = order[distances < reach]

@@ -53,7 +53,12 @@ if __name__ == "__main__":
     torch.save(seeded_models.smooth_gelu().state_dict(), FOLDER / "smooth-gelu.pt")
     save_scripted(LammpsANI(seeded_models.smooth_gelu()), "smooth-gelu-lammps-ani.pt")
     save_scripted(seeded_models.odd_shapes(), "odd-shapes-scripted.pt")
-    for make in (seeded_models.dispersion, seeded_models.bare_repulsion, seeded_models.shared_network, seeded_models.charges):
+    for make in (
+        seeded_models.dispersion,
+        seeded_models.bare_repulsion,
+        seeded_models.shared_network,
+        seeded_models.charges,
+    ):
         torch.save(make().state_dict(), FOLDER / f"{make.__name__.replace('_', '-')}.pt")
     without_repulsion = seeded_models.added_repulsion()
     without_repulsion.set_enabled("repulsion_xtb", False)

@@ -28,7 +28,9 @@ def build(seed, widths, radial, angular, members, activation, bias, repulsion=No
 
 
 def few_features(cutoff, shape):
-    return ANIRadial.cover_linearly(0.9, cutoff, 3.0, 4, shape), ANIAngular.cover_linearly(0.9, 3.5, 4.0, 8.0, 2, 2, shape)
+    return ANIRadial.cover_linearly(0.9, cutoff, 3.0, 4, shape), ANIAngular.cover_linearly(
+        0.9, 3.5, 4.0, 8.0, 2, 2, shape
+    )
 
 
 def reassembled(model):
@@ -55,7 +57,9 @@ def dispersion():
 
 def bare_repulsion():
     """ANI-r2s in small."""
-    return build(7, dict.fromkeys(["H", "S", "F"], (4,)), *few_features(5.1, "smooth"), 1, "gelu", False, {"cutoff": inf})
+    return build(
+        7, dict.fromkeys(["H", "S", "F"], (4,)), *few_features(5.1, "smooth"), 1, "gelu", False, {"cutoff": inf}
+    )
 
 
 def shared_network():

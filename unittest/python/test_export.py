@@ -15,9 +15,6 @@ pytest.importorskip("torchani", reason="ml_ani.export's tests need TorchANI")
 import seeded_models
 import torch
 import torchani
-from ml_ani.torchscript import export_torchani
-from ml_ani.torchscript.export import load
-from ml_ani.torchscript.structures import Structure
 from torchani.arch import simple_ani, simple_aniq
 from torchani.cutoffs import CutoffSmooth
 from torchani.nn import SingleNN
@@ -133,16 +130,22 @@ def test_a_shared_network_becomes_ordinary_ones(tmp_path, embedding):
     ml_ani.export(model, tmp_path / "m")
     features = torch.rand(1, 2, model.aev_computer.out_dim)
     expected = shared(torch.tensor([[0, 1]]), features, atomic=True)[0]
-    for network, values, energy in zip(native.read(tmp_path / "m").networks.values(), features[0], expected, strict=True):
+    for network, values, energy in zip(
+        native.read(tmp_path / "m").networks.values(), features[0], expected, strict=True
+    ):
         for layer in network:
-            output = torch.tensor(layer.weights[0]) @ values + torch.tensor(0 if layer.biases is None else layer.biases[0])
+            output = torch.tensor(layer.weights[0]) @ values + torch.tensor(
+                0 if layer.biases is None else layer.biases[0]
+            )
             values = torch.nn.functional.gelu(output)
         assert output.item() == pytest.approx(energy.item(), abs=1e-7)
 
 
 def test_an_added_dispersion_is_torchanis_for_every_shipped_element(tool):
     symbols = list(dispersion._shipped()["elements"])
-    model = seeded_models.build(1, dict.fromkeys(symbols, (1,)), *seeded_models.few_features(5, "smooth"), 1, "gelu", False)
+    model = seeded_models.build(
+        1, dict.fromkeys(symbols, (1,)), *seeded_models.few_features(5, "smooth"), 1, "gelu", False
+    )
     ml_ani.export(model, "plain")
     tool("convert", "plain", "--add-dispersion", "B3LYP", "-o", "added")
     model.potentials["d3"] = TwoBodyDispersionD3.from_functional(symbols, "b3lyp", cutoff=8.0)

@@ -143,7 +143,7 @@ def test_lengths_follow_the_units():
             "mass * 1\npair_style ani member 1\npair_coeff * * ani1x H C O O O", "", {"H3O": 1, "HO": 1}, id="ani"
         ),
         pytest.param(
-            "pair_style hybrid ani member 1 zero 3\npair_coeff * * zero\npair_coeff * * ani ani1x H C N NULL NULL",
+            "pair_style hybrid ani member 1 soft 3\npair_coeff * * soft 1\npair_coeff * * ani ani1x H C N NULL NULL",
             "",
             {"H3N": 1, "H": 1},
             id="ani with NULL",

@@ -64,7 +64,6 @@ void RunChecks::check_atoms(Exchange& exchange) {
   if (has_surplus_types) reporter_.refuse(atom_of_surplus_type(atoms_));
   if (has_null_types) unless_allowed(Allowance::uncoupled, bond_to_null_atom);
   if (has_null_types) unless_allowed(Allowance::uncoupled, null_atom_without_style);
-  if (has_bonds) exchange.sync_bonded_lists();
   if (has_bonds) unless_allowed(Allowance::overlay, bonded_term_counted_twice);
   if (has_charges) unless_allowed(Allowance::charge, net_charge);
 }
@@ -91,7 +90,7 @@ void RunChecks::find_pairs(Exchange& exchange) {
     exchange.sync_host();
     watches_.emplace_back(use, find(scene));
   };
-  watch(Allowance::exclusion, may_hide_pairs, hidden_pairs);
+  if (!exchange.searches_itself()) watch(Allowance::exclusion, may_hide_pairs, hidden_pairs);
   watch(Allowance::overlay, may_count_pairs_twice, pairs_counted_twice);
   watch(Allowance::overlay, may_exempt_pairs_from_kspace, pairs_exempt_from_kspace);
 }

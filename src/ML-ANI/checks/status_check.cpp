@@ -1,10 +1,13 @@
 #include "checks/status_check.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "ani/edges.h"
 #include "checks/model_atoms.h"
+#include "fix.h"
 #include "min.h"
+#include "modify.h"
 #include "update.h"
 
 namespace ani::glue {
@@ -32,11 +35,16 @@ void StatusCheck::check(const Status& status, bool may_overlap, const std::funct
   reporter_.refuse_in_step(collapsed || !status.trusted() ? fault(status, sites()) : "");
 }
 
-// A single point gives the model's value for whatever it is asked. A minimisation may start from an overlap,
-// and be cut short there, but must not come to rest in one.
+// A run in which nothing moves gives the model's value for whatever it is asked. A minimisation may start
+// from an overlap, and be cut short there, but must not come to rest in one.
 bool StatusCheck::overlap_is_collapse() const {
   const LAMMPS_NS::Update& update = *lmp_->update;
-  if (update.whichflag != 2) return update.nsteps > 0;
+  const LAMMPS_NS::Modify& modify = *lmp_->modify;
+  const auto moves_atoms = [](const LAMMPS_NS::Fix* fix) {
+    return fix->time_integrate != 0 || fix->force_reneighbor != 0;
+  };
+  if (update.whichflag != 2)
+    return update.nsteps > 0 && std::any_of(modify.fix, modify.fix + modify.nfix, moves_atoms);
   if (update.setupflag != 0 || update.ntimestep != update.firststep + update.nsteps) return false;
   const bool came_to_rest =
       update.ntimestep < update.laststep && update.minimize->stop_condition != LAMMPS_NS::Min::MAXEVAL;

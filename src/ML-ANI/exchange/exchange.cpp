@@ -6,6 +6,7 @@
 #include "atom.h"
 #include "comm.h"
 #include "force.h"
+#include "host/queries.h"
 #include "neigh_list.h"
 #include "neighbor.h"
 
@@ -28,7 +29,12 @@ class Substitution {
 
 }  // namespace
 
-LAMMPS_NS::NeighRequest* Exchange::request_list() {
+void Exchange::request_list() {
+  searches_itself_ = owner_ == Owner(lmp_->force->pair) && list_is_all_near_pairs(*lmp_);
+  if (!searches_itself_) request_from_lammps();
+}
+
+LAMMPS_NS::NeighRequest* Exchange::request_from_lammps() {
   LAMMPS_NS::NeighRequest* request = std::visit(
       [&](auto* owner) { return lmp_->neighbor->add_request(owner, LAMMPS_NS::NeighConst::REQ_FULL); },
       owner_);
@@ -41,8 +47,9 @@ void Exchange::use_list(LAMMPS_NS::NeighList* list) {
   bonded_neighbors_.keep(lmp_);
 }
 
-void Exchange::plan_short_lists(double cutoff, const std::vector<double>& others) {
+void Exchange::plan_lists(double cutoff, const std::vector<double>& others) {
   constexpr double worth_trimming = 0.9;
+  cutoff_ = cutoff;
   short_lists_.clear();
   for (const double other : others) {
     if (other > 0 && other < worth_trimming * cutoff) short_lists_[other];
@@ -51,7 +58,7 @@ void Exchange::plan_short_lists(double cutoff, const std::vector<double>& others
 }
 
 void Exchange::trim_list(double cutoff, double skin) {
-  short_lists_[cutoff].trim(host_neighborhood(), cutoff, skin);
+  short_lists_[cutoff].trim(host_neighborhood(), cutoff + skin, lmp_->comm->nthreads);
 }
 
 // Neither counter is enough alone: every set-up zeroes ncalls, and a build may pass without a call here.
@@ -60,6 +67,10 @@ bool Exchange::notice_rebuild() {
   const bool is_new = std::exchange(builds_seen_, neighbor.ncalls) != neighbor.ncalls || neighbor.ago == 0;
   if (!is_new) return false;
   ++list_rebuilds_;
+  if (searches_itself_) {
+    reporter_.refuse_in_step(failure_of(
+        [&] { own_list_.search(host_neighborhood(), cutoff_ + neighbor.skin, lmp_->comm->nthreads); }));
+  }
   for (const auto& entry : short_lists_) trim_list(entry.first, neighbor.skin);
   return true;
 }
@@ -71,7 +82,7 @@ Neighborhood Exchange::empty_neighborhood() {
   atoms.owned_count = atom.nlocal;
   atoms.type_count = atom.ntypes + 1;
   atoms.element_of_type = model_.map->element_of_type().data();
-  atoms.centre_count = list_->inum;
+  atoms.centre_count = searches_itself_ ? atom.nlocal : list_->inum;
   atoms.list.index_mask = NEIGHMASK;
   atoms.list.rebuilds = list_rebuilds_;
   atoms.exchange = this;
@@ -82,11 +93,13 @@ Neighborhood Exchange::host_neighborhood() {
   Neighborhood atoms = empty_neighborhood();
   atoms.positions = {atoms.atom_count > 0 ? lmp_->atom->x[0] : nullptr, 3};
   atoms.types = lmp_->atom->type;
-  atoms.centres = list_->ilist;
-  atoms.list.counts = list_->numneigh;
-  atoms.list.rows = list_->firstneigh;
-  const auto own = short_lists_.find(model().facts().network_cutoff);
-  if (own != short_lists_.end()) own->second.attach_to(atoms);
+  atoms.centres = searches_itself_ ? own_list_.centres() : list_->ilist;
+  atoms.list.counts = searches_itself_ ? own_list_.view().counts : list_->numneigh;
+  atoms.list.rows = searches_itself_ ? own_list_.view().rows : list_->firstneigh;
+  if (const auto entry = short_lists_.find(model().facts().network_cutoff); entry != short_lists_.end()) {
+    atoms.short_cutoff = entry->first;
+    atoms.short_list = entry->second.view();
+  }
   return atoms;
 }
 
@@ -190,7 +203,7 @@ void Exchange::unpack_reverse(int count, const int* atoms, const double* buffer)
 std::size_t Exchange::memory_bytes() const {
   std::size_t bytes = forces_.bytes() + energies_.bytes() + virials_.bytes() + centroid_virials_.bytes();
   for (const auto& entry : short_lists_) bytes += entry.second.memory_bytes();
-  return bytes;
+  return bytes + own_list_.memory_bytes();
 }
 
 }  // namespace ani::glue

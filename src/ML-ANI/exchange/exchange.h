@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "ani/engine.h"
-#include "ani/short_list.h"
+#include "ani/host_list.h"
 #include "exchange/atom_rows.h"
 #include "host/bonded_neighbors.h"
 #include "host/reporter.h"
@@ -52,15 +52,16 @@ class Exchange : private GhostExchange {
 
   // In
 
-  virtual LAMMPS_NS::NeighRequest* request_list();
+  // Asks LAMMPS for a list, unless a search of our own finds the same: that is faster, and threads share it.
+  virtual void request_list();
+  bool searches_itself() const { return searches_itself_; }
   void use_list(LAMMPS_NS::NeighList* list);
   // The list will reach `cutoff`. Each of the others that is well short of it gets a list of its own.
-  void plan_short_lists(double cutoff, const std::vector<double>& others);
+  void plan_lists(double cutoff, const std::vector<double>& others);
   // Call it before each evaluation. Returns whether the list is new.
   bool notice_rebuild();
-  // These make the host's atom arrays and lists of bonded terms current. No ordinary step calls them.
+  // Makes the host's atom arrays current. No ordinary step calls it.
   virtual void sync_host() {}
-  virtual void sync_bonded_lists() {}
   virtual Neighborhood host_neighborhood();
 
   // Out. Every rank must call these.
@@ -84,6 +85,8 @@ class Exchange : private GhostExchange {
   std::size_t memory_bytes() const;
 
  protected:
+  LAMMPS_NS::NeighRequest* request_from_lammps();
+
   // Fills results whose arrays are on the host.
   virtual void evaluate(Engine& engine, const Request& request, Results& results);
   virtual void add_forces(int atom_count);
@@ -110,7 +113,10 @@ class Exchange : private GhostExchange {
   Results evaluate_into_rows(Engine& engine, const Request& request);
 
   MappedModel model_;
-  std::map<double, ShortList> short_lists_;  // by cutoff
+  bool searches_itself_ = false;
+  double cutoff_ = 0;
+  HostList own_list_;
+  std::map<double, HostList> short_lists_;  // by cutoff
   BondedNeighbors bonded_neighbors_;
   AtomRows energies_{1}, virials_{6}, centroid_virials_{widest_row};
   AtomRows* rows_in_transit_ = nullptr;

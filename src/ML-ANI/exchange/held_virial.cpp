@@ -40,7 +40,8 @@ bool HeldVirial::will_be_read() const {
 }
 
 void HeldVirial::hold(const Virial& difference) {
-  MPI_Allreduce(difference.data(), difference_.data(), 6, MPI_DOUBLE, MPI_SUM, lmp_->world);
+  difference_ = difference;
+  MPI_Allreduce(MPI_IN_PLACE, difference_.data(), 6, MPI_DOUBLE, MPI_SUM, lmp_->world);
   step_ = lmp_->update->ntimestep;
   atom_count_ = lmp_->atom->natoms;
 }

@@ -35,6 +35,7 @@ void Uncertainty::serve_fixes(Exchange& exchange, Engine& engine, const Request&
   request.dispersion_weight = 0;  // all members have the same
   if (!request.atom_energies && !request.forces) return;
 
+  request.is_for_spread = true;
   energy_std_.spread.start(lmp_->atom->nlocal, 1);
   force_std_.spread.start(lmp_->atom->nlocal, 3);
   for (; request.first_member < step.member_count; ++request.first_member) {

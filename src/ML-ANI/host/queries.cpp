@@ -11,6 +11,7 @@
 #include "host/private_access.h"
 #include "input.h"
 #include "modify.h"
+#include "neighbor.h"
 #include "update.h"
 
 namespace ani::glue {
@@ -47,6 +48,16 @@ bool is_monte_carlo_trial(const LAMMPS& lmp) {
     return fix->force_reneighbor != 0 && fix->next_reneighbor == lmp.update->ntimestep &&
            (changes_composition(*fix) || is_one_of(fix->style, {"atom/swap", "neighbor/swap"}));
   });
+}
+
+// A fix that forces rebuilds may add an exclusion after the pair style has been set up. rRESPA moves the
+// atoms between a rebuild and the pair style's turn.
+bool list_is_all_near_pairs(const LAMMPS& lmp) {
+  const LAMMPS_NS::Neighbor& neighbor = *lmp.neighbor;
+  return neighbor.nex_type + neighbor.nex_group + neighbor.nex_mol + neighbor.includegroup == 0 &&
+         std::none_of(lmp.modify->fix, lmp.modify->fix + lmp.modify->nfix,
+                      [](const Fix* fix) { return fix->force_reneighbor != 0; }) &&
+         std::string_view(lmp.update->integrate_style) == "verlet";
 }
 
 bool last_command_was_phonon(const LAMMPS& lmp) {

@@ -25,6 +25,11 @@ void Engines::choose_reference() {
     reporter_.stop("'reference total' includes the atoms' self energies, which would swamp the result of " +
                    command + ". Leave that keyword out, or write 'reference isolated'");
   }
+  if (gave_atom_energies_ && command == "compute heat/flux") {
+    reporter_.stop(
+        "compute heat/flux needs energies relative to isolated atoms, but an earlier run has given per-atom "
+        "energies with the self energies in them, and the two must not be mixed. Add 'reference isolated'");
+  }
   reporter_.log(
       "ML-ANI energies are relative to isolated atoms from here on, since self energies would "
       "swamp the result of " +

@@ -34,7 +34,8 @@ class Engines {
   EnergyReference reference() const;
   // Whether `reference auto` has gone over to isolated atoms, as it then stays until forget_reference().
   bool has_changed_reference() const { return changed_reference_; }
-  void forget_reference() { changed_reference_ = false; }
+  void forget_reference() { changed_reference_ = gave_atom_energies_ = false; }
+  void note_atom_energies() { gave_atom_energies_ = true; }
 
   std::size_t memory_bytes() const;
 
@@ -52,7 +53,8 @@ class Engines {
   std::array<int, 2> version_and_threads_{};        // that they were made for
   int rank_on_node_ = 0;
   bool has_paths_ = false;
-  bool was_set_up_ = false, takes_differences_ = false, changed_reference_ = false;
+  bool was_set_up_ = false, takes_differences_ = false, changed_reference_ = false,
+       gave_atom_energies_ = false;
 };
 
 }  // namespace ani::glue

@@ -105,6 +105,7 @@ std::vector<std::array<double, 2>> Embedding::spreads(Engine& engine, Request re
   glue::Spread of_energy, of_force;
   of_energy.start(sites, 1);
   of_force.start(sites, 3);
+  request.is_for_spread = true;
   Tally member;
   std::vector<double> energies(sites);
   std::vector<double> forces(3 * energies.size());

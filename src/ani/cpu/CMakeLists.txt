@@ -23,6 +23,7 @@ function(ani_add_kernels name highway_setting)
 endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_sources(ani_cpu PRIVATE amx.cpp)
   ani_add_kernels(avx512 "HWY_BASELINE_TARGETS=(HWY_AVX3|HWY_SCALAR)")
   ani_add_kernels(avx2 "HWY_BASELINE_TARGETS=(HWY_AVX2|HWY_SCALAR)")
   ani_add_kernels(baseline "HWY_BASELINE_TARGETS=HWY_SCALAR")

@@ -7,10 +7,14 @@
 
 namespace ani::cpu {
 
-void ChunkPlan::make(const Neighborhood& atoms, int elements, int threads) {
-  sort(atoms, elements, threads);
+void ChunkPlan::make(const Neighborhood& atoms, int elements, int threads, int shares, ChunkShape shape) {
+  sort(atoms, elements, threads / shares);
   size_ = 0;
-  for (int element = 0; element < elements; ++element) cut(element, threads);
+  for (int share = 0; share < shares; ++share) {
+    const int first = size_;
+    for (int element = 0; element < elements; ++element) cut(element, threads / shares, shape);
+    for (int index = first; index < size_; ++index) chunks_[index].share = share;
+  }
 }
 
 // A counting sort, with a slice of the centres for each thread.
@@ -42,18 +46,18 @@ void ChunkPlan::sort(const Neighborhood& atoms, int elements, int threads) {
 }
 
 // Chunks are as large as allowed, but shrink toward the end of the work so that threads finish together.
-void ChunkPlan::cut(int element, int threads) {
+void ChunkPlan::cut(int element, int threads, ChunkShape shape) {
   const int end = starts_[element + 1];
   for (int first = starts_[element]; first < end;) {
-    const int fair_share = threads == 1 ? largest_chunk : (starts_.back() - first) / threads;
-    const int limit = std::clamp(fair_share, chunk_multiple, largest_chunk);
+    const int fair_share = threads == 1 ? shape.largest : (starts_.back() - first) / threads;
+    const int limit = std::clamp(fair_share, shape.multiple, shape.largest);
     const int pieces = (end - first + limit - 1) / limit;
     const int even_size = (end - first + pieces - 1) / pieces;
     if (size_ == static_cast<int>(chunks_.size())) chunks_.emplace_back();
     Chunk& chunk = chunks_[size_++];
     chunk.element = element;
     chunk.centres = &sorted_[first];
-    chunk.size = std::min(end - first, (even_size + chunk_multiple - 1) / chunk_multiple * chunk_multiple);
+    chunk.size = std::min(end - first, (even_size + shape.multiple - 1) / shape.multiple * shape.multiple);
     first += chunk.size;
   }
 }

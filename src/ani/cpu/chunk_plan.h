@@ -7,9 +7,10 @@
 namespace ani::cpu {
 
 // The centres sorted by element, in their own order, and cut into chunks for a number of threads.
+// Threads may share out the members too. Each chunk then stands once for each share.
 class ChunkPlan {
  public:
-  void make(const Neighborhood& atoms, int elements, int threads);
+  void make(const Neighborhood& atoms, int elements, int threads, int shares, ChunkShape shape);
 
   int size() const { return size_; }
   Chunk& operator[](int index) { return chunks_[index]; }
@@ -17,7 +18,7 @@ class ChunkPlan {
 
  private:
   void sort(const Neighborhood& atoms, int elements, int threads);
-  void cut(int element, int threads);
+  void cut(int element, int threads, ChunkShape shape);
 
   std::vector<int> cursors_;  // [thread][element]
   std::vector<int> starts_;   // [element + 1], into sorted_

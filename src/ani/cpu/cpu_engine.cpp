@@ -33,9 +33,10 @@ class CpuEngine : public Engine {
   CpuEngine(Potential potential, Precision precision, int threads, const InstructionSet& set)
       : potential_(std::move(potential)),
         precision_(precision),
-        kernels_(set.make_kernels(potential_, precision)),
+        kernels_(set.make_kernels(potential_, precision, set.matrix_unit)),
         dispersion_(potential_.model().dispersion ? kernels_->make_dispersion() : nullptr),
-        instruction_set_(set.name),
+        instruction_set_(set.matrix_unit != nullptr && precision == Precision::float32 ? set.name + " and AMX"
+                                                                                       : set.name),
         threads_(std::max(1, threads)) {}
 
   std::string description() const override {
@@ -56,7 +57,9 @@ class CpuEngine : public Engine {
     require_host_memory(atoms);
     require_members(request, potential_.model().member_count());
 
-    plan_.make(atoms, potential_.model().element_count(), thread_count());
+    share_members(request, atoms.centre_count);
+    plan_.make(atoms, potential_.model().element_count(), thread_count(), share_count(),
+               kernels_->chunk_shape());
 
     const SumsLayout layout = sums_layout(request, precision_);
     atoms_.grow_to(atoms.atom_count);
@@ -96,6 +99,24 @@ class CpuEngine : public Engine {
   };
 
   int thread_count() const { return static_cast<int>(threads_.size()); }
+  int share_count() const { return static_cast<int>(shares_.size()); }
+
+  // Few atoms are bound by reading weights, so threads then divide the members and repeat the features.
+  // Per-atom energies are not in fixed point, and would depend on the order of the shares.
+  void share_members(const Request& request, int centres) {
+    constexpr int few_per_thread = 32;
+    const bool divides = centres <= few_per_thread * thread_count() && !request.atom_energies;
+    shares_.assign(divides ? std::clamp(request.member_count, 1, thread_count()) : 1, request);
+    for (int index = 0; share_count() > 1 && index < share_count(); ++index) {
+      const int first = request.member_count * index / share_count();
+      Request& share = shares_[index];
+      share.first_member += first;
+      share.member_count = request.member_count * (index + 1) / share_count() - first;
+      share.member_weights.resize(share.member_count);
+      for (int member = 0; member < share.member_count; ++member)
+        share.member_weights[member] = request.weight(first + member);
+    }
+  }
 
   // The exchange may call MPI, so it comes between parallel regions.
   void find_coordination(const Neighborhood& atoms, const Step& step) {
@@ -104,8 +125,9 @@ class CpuEngine : public Engine {
 #pragma omp parallel num_threads(thread_count())
     {
       load_atoms(atoms, step);
-      share_chunks(failure,
-                   [&](Chunk& chunk) { dispersion_->count_bonds(omp_get_thread_num(), step, chunk); });
+      share_chunks(failure, [&](Chunk& chunk) {
+        if (chunk.share == 0) dispersion_->count_bonds(omp_get_thread_num(), step, chunk);
+      });
     }
     if (failure) std::rethrow_exception(failure);
     fill_ghosts(atoms, coordination);
@@ -131,15 +153,21 @@ class CpuEngine : public Engine {
   template <class Work>
   void share_chunks(std::exception_ptr& failure, Work work) {
     [[maybe_unused]] const FlushDenormals mode;
-#pragma omp for schedule(dynamic) nowait
-    for (int index = 0; index < plan_.size(); ++index) {
+    const auto attempt = [&](int index) {
       try {
         work(plan_[index]);
       } catch (...) {  // no exception may leave a parallel region
 #pragma omp critical(ani_cpu_failure)
         failure = std::current_exception();
       }
+    };
+    if (share_count() > 1) {  // a thread keeps its members, and perhaps their weights in its cache
+#pragma omp for schedule(static) nowait
+      for (int index = 0; index < plan_.size(); ++index) attempt(index);
+      return;
     }
+#pragma omp for schedule(dynamic) nowait
+    for (int index = 0; index < plan_.size(); ++index) attempt(index);
   }
 
   void compute_chunks(const Step& step, const std::optional<Step>& dispersion_step,
@@ -148,9 +176,10 @@ class CpuEngine : public Engine {
     share_chunks(failure, [&](Chunk& chunk) {
       if (!thread.worker) thread.worker = kernels_->make_worker();
       thread.sums.open({sums_.data(), step.sums.width}, thread_count() == 1);
-      thread.worker->compute(step, chunk, thread.sums);
+      thread.worker->compute(step, shares_[chunk.share], chunk, thread.sums);
       chunk.dispersion = 0;
-      if (dispersion_step) dispersion_->add(omp_get_thread_num(), *dispersion_step, chunk, thread.sums);
+      if (dispersion_step && chunk.share == 0)
+        dispersion_->add(omp_get_thread_num(), *dispersion_step, chunk, thread.sums);
     });
     thread.sums.flush();
   }
@@ -184,10 +213,13 @@ class CpuEngine : public Engine {
       const Chunk& chunk = plan_[index];
       const double dispersion = request.scale * chunk.dispersion;
       results.energy += request.weight_of_dispersion() * dispersion;
-      for (int member = 0; member < request.member_count; ++member) {
+      for (double& member_energy : results.member_energies) member_energy += dispersion;
+      const Request& share = shares_[chunk.share];
+      for (int member = 0; member < share.member_count; ++member) {
         const double energy = request.scale * chunk.member_energies[member];
-        results.energy += request.weight(member) * energy;
-        if (request.member_energies) results.member_energies[member] += energy + dispersion;
+        results.energy += share.weight(member) * energy;
+        if (request.member_energies)
+          results.member_energies[share.first_member - request.first_member + member] += energy;
       }
       for (int c = 0; c < virial_size; ++c) results.virial[c] += request.scale * chunk.virial[c];
       results.status.merge(chunk.status);
@@ -200,6 +232,7 @@ class CpuEngine : public Engine {
   std::unique_ptr<DispersionKernels> dispersion_;  // or null
   std::string instruction_set_;
   std::vector<Thread> threads_;
+  std::vector<Request> shares_;  // the request, for each share of its members
   ChunkPlan plan_;
   AlignedArray<Atom> atoms_;
   AlignedArray<RoughAtom> rough_atoms_;

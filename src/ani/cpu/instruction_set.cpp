@@ -14,10 +14,16 @@ std::vector<InstructionSet> instruction_sets() {
       __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
   const bool avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
                       __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
+  const MatrixUnit* amx = avx512 ? find_amx() : nullptr;
+  sets.push_back({"AVX-512", "amx", amx != nullptr, make_avx512_kernels, amx});
   sets.push_back({"AVX-512", "avx512", avx512, make_avx512_kernels});
   sets.push_back({"AVX2", "avx2", avx2, make_avx2_kernels});
 #endif
+#ifdef __aarch64__
+  sets.push_back({"NEON", "baseline", true, make_baseline_kernels});
+#else
   sets.push_back({"baseline instructions", "baseline", true, make_baseline_kernels});
+#endif
   return sets;
 }
 

@@ -10,12 +10,14 @@
 namespace ani::cpu {
 
 class Kernels;
+class MatrixUnit;
 
 struct InstructionSet {
   std::string name;  // for the log
   std::string key;   // for ML_ANI_SIMD
   bool is_supported = false;
-  std::unique_ptr<Kernels> (*make_kernels)(const Potential&, Precision) = nullptr;
+  std::unique_ptr<Kernels> (*make_kernels)(const Potential&, Precision, const MatrixUnit*) = nullptr;
+  const MatrixUnit* matrix_unit = nullptr;  // for the networks, in single precision
 };
 
 // Those in this build, fastest first. The last runs everywhere.

@@ -10,16 +10,20 @@
 #include <vector>
 
 #include "ani/cpu/atom_sums.h"
+#include "ani/cpu/matrix_unit.h"
 #include "ani/engine.h"
 #include "ani/potential.h"
 
 namespace ani::cpu {
 
-// This many centres make whole tiles of the matrix products on every instruction set.
-inline constexpr int chunk_multiple = 24;
+// A chunk is whole tiles of the matrix products. It is large enough to repay reading the weights, and small
+// enough that its activations stay in the second cache.
+struct ChunkShape {
+  int multiple, largest;  // centres
+};
 
-// Large enough to repay reading the weights; small enough that activations stay in the second cache.
-inline constexpr int largest_chunk = 6 * chunk_multiple;
+inline constexpr ChunkShape vector_chunks{24, 144};
+inline constexpr ChunkShape matrix_chunks{square_side, 384};
 
 // An atom's position, padded so that one load reads it.
 struct alignas(32) Atom {
@@ -59,6 +63,7 @@ struct alignas(cache_line) Chunk {
   int element = 0;
   const int* centres = nullptr;
   int size = 0;
+  int share = 0;  // of the members; see ChunkPlan
 
   std::vector<double> member_energies;
   double dispersion = 0;
@@ -70,7 +75,8 @@ struct alignas(cache_line) Chunk {
 class Worker {
  public:
   virtual ~Worker() = default;
-  virtual void compute(const Step& step, Chunk& chunk, SumsWriter& sums) = 0;
+  // `members` is the step's request, or a share of it.
+  virtual void compute(const Step& step, const Request& members, Chunk& chunk, SumsWriter& sums) = 0;
   virtual std::size_t memory_bytes() const = 0;
 };
 
@@ -94,13 +100,18 @@ class DispersionKernels {
 class Kernels {
  public:
   virtual ~Kernels() = default;
+  virtual ChunkShape chunk_shape() const = 0;
   virtual std::unique_ptr<Worker> make_worker() = 0;
   virtual std::unique_ptr<DispersionKernels> make_dispersion() = 0;
   virtual std::size_t memory_bytes() const = 0;
 };
 
-std::unique_ptr<Kernels> make_avx512_kernels(const Potential& potential, Precision precision);
-std::unique_ptr<Kernels> make_avx2_kernels(const Potential& potential, Precision precision);
-std::unique_ptr<Kernels> make_baseline_kernels(const Potential& potential, Precision precision);
+// In single precision the networks run on `unit`, unless it is null.
+std::unique_ptr<Kernels> make_avx512_kernels(const Potential& potential, Precision precision,
+                                             const MatrixUnit* unit);
+std::unique_ptr<Kernels> make_avx2_kernels(const Potential& potential, Precision precision,
+                                           const MatrixUnit* unit);
+std::unique_ptr<Kernels> make_baseline_kernels(const Potential& potential, Precision precision,
+                                               const MatrixUnit* unit);
 
 }  // namespace ani::cpu

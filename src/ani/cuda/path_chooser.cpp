@@ -101,6 +101,7 @@ class PathChooser : public Engine {
 
   void compute(const Neighborhood& callers, const Request& request, Results& results) override {
     require_members(request, potential_.model().member_count());
+    if (potential_.model().dispersion && request.wants_dispersion()) require_ghost_owners(callers);
     ExchangeOnce exchange(callers);
     Neighborhood atoms = callers;
     if (atoms.exchange != nullptr) atoms.exchange = &exchange;

@@ -72,7 +72,10 @@ class SinglePaths : public gpu::StagedEngine<float, Backend<float>>, public Path
     backend().launch(feature_stage(step, terms), step.centres);
     networks_->run_tall(network_pass(step));
     backend().launch(energy_stage(step, nullptr), step.centres);
-    if (step.request.needs_gradients()) backend().launch(force_stage(step, terms), step.centres);
+    constexpr int resident = 5;  // with one block more, ANI-1x's eight sections would spill
+    if (step.request.needs_gradients())
+      backend().template launch<gpu::ForceStage<float, Terms>, resident>(force_stage(step, terms),
+                                                                         step.centres);
   }
 
   void queue_graph(const Step& step) {

@@ -1,9 +1,9 @@
 // A structure's periodic images and neighbor list, which hold while its atoms stay near where they were.
 #pragma once
 
-#include <cstddef>
 #include <vector>
 
+#include "ani/host_list.h"
 #include "native/lattice.h"
 
 namespace ani::python {
@@ -29,7 +29,8 @@ class SiteList {
     return positions[owners_[site]] + shifts_[site];
   }
   Row neighbors(int atom) const {
-    return {entries_.data() + starts_[atom], entries_.data() + starts_[atom + 1]};
+    const NeighborList list = list_.view();
+    return {list.rows[atom], list.rows[atom] + list.counts[atom]};
   }
 
  private:
@@ -38,11 +39,10 @@ class SiteList {
 
   std::vector<Vector> built_at_;
   Cell cell_;
-  double reach_;                     // the cutoff and a skin
-  std::vector<int> owners_;          // [site]
-  std::vector<Vector> shifts_;       // [site]: a lattice translation
-  std::vector<std::size_t> starts_;  // [atom], and the end
-  std::vector<int> entries_;         // sites
+  double reach_;                // the cutoff and a skin
+  std::vector<int> owners_;     // [site]
+  std::vector<Vector> shifts_;  // [site]: a lattice translation
+  HostList list_;
 };
 
 }  // namespace ani::python

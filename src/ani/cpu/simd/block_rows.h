@@ -61,6 +61,7 @@ class BlockRows {
     common_ = {all_rows, common_blocks_, common_strips_};
   }
 
+  List<int> rows_with(int block) const { return blocks_[block].rows; }
   const BlockGroup& common() const { return common_; }
   const std::vector<BlockGroup>& rare() const { return rare_; }
 

@@ -11,29 +11,24 @@ namespace ani::cpu::HWY_NAMESPACE {
 template <class Real>
 class SimdKernels : public Kernels {
  public:
-  explicit SimdKernels(const Potential& potential) : potential_(potential) {
-    for (const Member& member : potential.model().members) {
-      for (const Network& network : member) networks_.emplace_back(potential.model(), network);
-    }
-  }
+  SimdKernels(const Potential& potential, const MatrixUnit* unit)
+      : potential_(potential), weights_(potential.model(), unit) {}
+
+  ChunkShape chunk_shape() const override { return weights_.chunk_shape(); }
 
   std::unique_ptr<Worker> make_worker() override {
-    return std::make_unique<SimdWorker<Real>>(potential_, networks_);
+    return std::make_unique<SimdWorker<Real>>(potential_, weights_);
   }
 
   std::unique_ptr<DispersionKernels> make_dispersion() override {
     return std::make_unique<SimdDispersion<Real>>(potential_.model());
   }
 
-  std::size_t memory_bytes() const override {
-    std::size_t bytes = 0;
-    for (const PackedNetwork<Real>& network : networks_) bytes += network.memory_bytes();
-    return bytes;
-  }
+  std::size_t memory_bytes() const override { return weights_.memory_bytes(); }
 
  private:
   const Potential& potential_;
-  PackedNetworks<Real> networks_;
+  EnsembleWeights<Real> weights_;
 };
 
 }  // namespace ani::cpu::HWY_NAMESPACE
@@ -42,9 +37,11 @@ HWY_AFTER_NAMESPACE();
 
 namespace ani::cpu {
 
-std::unique_ptr<Kernels> ANI_MAKE_KERNELS(const Potential& potential, Precision precision) {
-  if (precision == Precision::float32) return std::make_unique<HWY_NAMESPACE::SimdKernels<float>>(potential);
-  return std::make_unique<HWY_NAMESPACE::SimdKernels<double>>(potential);
+std::unique_ptr<Kernels> ANI_MAKE_KERNELS(const Potential& potential, Precision precision,
+                                          const MatrixUnit* unit) {
+  if (precision == Precision::float32)
+    return std::make_unique<HWY_NAMESPACE::SimdKernels<float>>(potential, unit);
+  return std::make_unique<HWY_NAMESPACE::SimdKernels<double>>(potential, nullptr);
 }
 
 }  // namespace ani::cpu

@@ -16,7 +16,7 @@ namespace ani::cpu::HWY_NAMESPACE {
 template <class Real>
 class NetworkStage {
  public:
-  NetworkStage(const Model& model, MatrixPool<Real>& pool)
+  NetworkStage(const Model& model, MatrixPool<Real>& pool, int most_rows)
       : activation_(model.activation), alpha_(model.celu_alpha) {
     for (const Network& network : model.members.front()) {
       layers_.resize(std::max(layers_.size(), network.size() - 1));
@@ -25,8 +25,8 @@ class NetworkStage {
     }
     int widest = PackedLayout<Real>(model).size();
     for (Hidden& layer : layers_) {
-      layer.values = pool.take(largest_chunk, layer.width);
-      if (!is_celu()) layer.slopes = pool.take(largest_chunk, layer.width);
+      layer.values = pool.take(most_rows, layer.width);
+      if (!is_celu()) layer.slopes = pool.take(most_rows, layer.width);
       widest = std::max(widest, layer.width);
     }
     zeros_.resize(widest);
@@ -97,7 +97,7 @@ class NetworkStage {
   using P = Pack<Real>;
 
   static constexpr int rows_read_out = 4;  // together, to overlap their sums
-  static_assert(largest_chunk % rows_read_out == 0);
+  static_assert(vector_chunks.largest % rows_read_out == 0 && matrix_chunks.largest % rows_read_out == 0);
 
   struct Hidden {
     int width = 0;

@@ -10,10 +10,12 @@
 
 namespace ani::cpu::HWY_NAMESPACE {
 
-// A tile's sums, one pack of weights per strip and a broadcast input must all fit the registers.
-inline constexpr int tile_rows = has_32_registers ? 8 : 6;
-inline constexpr int tile_strips = has_32_registers ? 3 : 2;
-static_assert(chunk_multiple % tile_rows == 0);
+// A tile's sums, one pack of weights per strip and a broadcast input must all fit the registers. NEON holds
+// one pack of inputs per row instead, and a single pack of weights.
+inline constexpr bool is_neon = HWY_ARCH_ARM_A64;
+inline constexpr int tile_rows = has_32_registers && !is_neon ? 8 : 6;
+inline constexpr int tile_strips = is_neon ? 4 : has_32_registers ? 3 : 2;
+static_assert(vector_chunks.multiple % tile_rows == 0);
 
 // What is done to the sums on their way from the registers to the output.
 enum class Finish {
@@ -77,6 +79,53 @@ ANI_INLINE void finish_sums(const Pack<Real, N>& sums, Finish finish, double alp
 template <class Real>
 inline constexpr int tile_turn = std::min(lanes<Real>, 8);
 
+#if HWY_ARCH_ARM_A64
+
+// NEON multiplies by one lane of a vector, so a turn loads each row's inputs at once and broadcasts none.
+template <int Rows, int Width, int Lane = 0, class Real>
+ANI_INLINE void add_lanes(Pack<Real, Rows * Width>& tile, const Pack<Real, Rows>& inputs,
+                          const Real* const* weights) {
+  ANI_UNROLL
+  for (int s = 0; s < Width; ++s) {
+    const auto weight = load(weights[s] + Lane * lanes<Real>).raw[0].raw;
+    ANI_UNROLL
+    for (int r = 0; r < Rows; ++r) {
+      auto& sum = tile.raw[r * Width + s].raw;
+      if constexpr (std::is_same_v<Real, float>) {
+        asm volatile("fmla %0.4s, %1.4s, %2.s[%3]"
+                     : "+w"(sum)
+                     : "w"(weight), "w"(inputs.raw[r].raw), "n"(Lane));
+      } else {
+        asm volatile("fmla %0.2d, %1.2d, %2.d[%3]"
+                     : "+w"(sum)
+                     : "w"(weight), "w"(inputs.raw[r].raw), "n"(Lane));
+      }
+    }
+  }
+  if constexpr (Lane + 1 < lanes<Real>) add_lanes<Rows, Width, Lane + 1>(tile, inputs, weights);
+}
+
+#endif
+
+// Adds the products of one turn's inputs, from `first` on.
+template <int Rows, int Width, class Real>
+ANI_INLINE void add_turn(Pack<Real, Rows * Width>& tile, const Real* const* inputs, std::ptrdiff_t first,
+                         const Real* const* weights) {
+#if HWY_ARCH_ARM_A64
+  add_lanes<Rows, Width>(tile, each<Real, Rows>([&](int r) ANI_LAMBDA { return load(inputs[r] + first); }),
+                         weights);
+#else
+  ANI_UNROLL
+  for (int k = 0; k < tile_turn<Real>; ++k) {
+    const auto weight =
+        each<Real, Width>([&](int s) ANI_LAMBDA { return load(weights[s] + k * lanes<Real>); });
+    ANI_UNROLL
+    for (int n = 0; n < Rows * Width; ++n)
+      add_product(tile.raw[n], Pack<Real>(inputs[n / Width][first + k]), weight[n % Width]);
+  }
+#endif
+}
+
 // What a tile can fetch in a turn at no cost.
 template <class Real>
 inline constexpr int easy_fetch = std::max(cache_line, tile_turn<Real> * sizeof(Pack<Real>) / 4);
@@ -112,14 +161,7 @@ HWY_NOINLINE const char* multiply_tile(const Product<Real>& product, const int* 
       for (std::ptrdiff_t byte = 0; byte < fetched_bytes; byte += cache_line)
         __builtin_prefetch(fetch.next + byte, 0, 2);
       fetch.next += fetch.bytes_per_turn;
-      ANI_UNROLL
-      for (int k = 0; k < unrolled; ++k) {
-        const auto weight =
-            each<Real, Width>([&](int s) ANI_LAMBDA { return load(weights[s] + k * lanes<Real>); });
-        ANI_UNROLL
-        for (int n = 0; n < Rows * Width; ++n)
-          add_product(tile.raw[n], Pack<Real>(inputs[n / Width][first + k]), weight[n % Width]);
-      }
+      add_turn<Rows, Width>(tile, inputs, first, weights);
       ANI_UNROLL
       for (int s = 0; s < Width; ++s) weights[s] += unrolled * lanes<Real>;
     } while ((first += unrolled) < slab.inputs.end);
