@@ -58,7 +58,9 @@ def step_times(lmp: str, script: str, steps: int) -> tuple[dict[str, float], str
     if done.returncode != 0:
         sys.exit(f"LAMMPS failed:\n{(done.stdout + done.stderr)[-600:]}")
     times: dict[str, float] = {}
-    for section, wall, percent in re.findall(r"^(\w+) +\|[^|]+\| *(\S+) +\|[^|]+\|[^|]+\| *(\S+) +\|", done.stdout, re.M):
+    for section, wall, percent in re.findall(
+        r"^(\w+) +\|[^|]+\| *(\S+) +\|[^|]+\|[^|]+\| *(\S+) +\|", done.stdout, re.M
+    ):
         if section != "Section":
             times[section] = min(times.get(section, float("inf")), 10 * float(wall) * float(percent) / steps)
     return times, done.stdout

@@ -5,7 +5,6 @@ import re
 import runpy
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -87,7 +86,7 @@ def test_ml_mm(run, root):
 
 def test_free_energy_climbs_and_comes_down(run):
     assert_complete("free-energy", run("free-energy", "--short"))
-    _, stage, share, _ = np.loadtxt("runs/free-energy/samples.txt", unpack=True)
+    _, stage, share, _ = np.loadtxt("runs/free-energy/samples.txt")[1:].T  # from after the set-up
     assert stage.tolist() == np.repeat(range(12), 5).tolist()
     assert share * 5 == pytest.approx(np.repeat([0, 1, 2, 3, 4, 5, 5, 4, 3, 2, 1, 0], 5))
 

@@ -5,9 +5,8 @@ import subprocess
 import sys
 from math import cos, radians, sqrt
 
+import parmed
 import pytest
-
-parmed = pytest.importorskip("parmed", reason="needs AmberTools")
 
 CHAIN = [(0, 1.5, 0), (0, 0, 0), (1.5, 0, 0), (1.5, 0, 1.5)]  # its angles and its dihedral are all right angles
 WATER = [(20, 20, 20), (20.757, 20.586, 20), (19.243, 20.586, 20)]

@@ -1,9 +1,12 @@
 """The engines, as src/python/native/module.cpp binds them. Units are eV and angstrom."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+
+from .model import Angular, Radial
 
 class Structure:
     def __init__(
@@ -36,6 +39,8 @@ class Engines:
     member_count: int
     precision: str
     description: str
+    title: str
+    path: Path
     on_gpu: bool
     is_local: bool
     def __init__(self, model: str, keywords: Sequence[str], threads: int) -> None: ...
@@ -44,3 +49,19 @@ class Engines:
     def compute(
         self, structures: Sequence[Structure], precision: str, forces: bool, virial: bool, member: int | None
     ) -> list[Outcome]: ...
+
+class FeatureTerms:
+    def __init__(self, elements: int, radial: Radial, angular: Angular) -> None: ...
+
+class FeatureMap:
+    values: NDArray[np.float32]
+    def __init__(
+        self,
+        terms: FeatureTerms,
+        elements: NDArray[np.int32],
+        ends: NDArray[np.int32],
+        vectors: NDArray[np.float32],
+        centres: int,
+    ) -> None: ...
+    def gradient(self, by_features: NDArray[np.float32]) -> NDArray[np.float32]: ...
+    def change(self, motion: NDArray[np.float32]) -> NDArray[np.float32]: ...

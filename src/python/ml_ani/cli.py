@@ -1,4 +1,4 @@
-"""Download, convert and inspect ANI models for LAMMPS's pair_style ani, and relax structures with them."""
+"""Download, convert, inspect and distil ANI models for LAMMPS's pair_style ani, and relax structures with them."""
 
 import argparse
 import sys
@@ -7,12 +7,12 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from . import download, native, optimize_command, published, sources, terminal
+from . import distill_command, download, native, optimize_command, published, sources, terminal
 from .checksum import checksum, crc
 from .dispersion import add_dispersion
 from .errors import ModelError, require, within
 from .model import ACTIVATIONS, CUTOFF_SHAPES, PAIR_SHAPES, Model, Network, Term
-from .output import is_stream, output_path
+from .output import is_stream, output_path, quoted
 from .repulsion import add_repulsion
 from .state_dict import Architecture
 from .units import KCAL_PER_UNIT
@@ -68,6 +68,7 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("-o", "--output", type=output_path, help="a file or folder (default: beside the checkpoint)")
     export.set_defaults(run=_export)
     optimize_command.add_command(commands)
+    distill_command.add_command(commands)
     return parser
 
 
@@ -95,17 +96,12 @@ def _convert(args: argparse.Namespace) -> None:
         _require_replaceable(output, model, source)
     require(not (output.exists() and output.samefile(source)), f"{output} is the model itself; give another with -o")
     native.write(model, output, crc([source.read_bytes()]) if sources.is_pytorch(source) else "")
-    _report(f"{_describe(model)}\nWrote {output}\nUse it with: pair_coeff * * {_quoted(output)} ELEMENT ...", output)
+    _report(f"{_describe(model)}\nWrote {output}\nUse it with: pair_coeff * * {quoted(output)} ELEMENT ...", output)
 
 
 def _report(text: str, output: Path) -> None:
     """The output may be this command's own stdout."""
     print(text, file=sys.stderr if is_stream(output) else sys.stdout)
-
-
-def _quoted(path: Path) -> str:
-    """As one word of a LAMMPS input."""
-    return f'"{path}"' if set(str(path)) & set(" \t#$&'") else str(path)
 
 
 def _default_output(source: Path, folder: Path | None, added_terms: list[str]) -> Path:
@@ -142,7 +138,7 @@ def _export(args: argparse.Namespace) -> None:
         export_torchmdnet(args.checkpoint, output, args.elements, args.energy_unit)
     except ImportError as error:
         raise ModelError(f"{error}; install TorchMD-Net with: pip install torchmd-net==3.1.0") from None
-    usage = f"  pair_style ani/torch\n  pair_coeff * * {_quoted(output)} ELEMENT ..."
+    usage = f"  pair_style ani/torch\n  pair_coeff * * {quoted(output)} ELEMENT ..."
     _report(f"Wrote {output}\nUse it with:\n{usage}", output)
 
 

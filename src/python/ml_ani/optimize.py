@@ -1,7 +1,6 @@
 """`ml-ani optimize`: from a file of structures to a file of relaxed ones."""
 
 import math
-import os
 import sys
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from tqdm import tqdm
 from . import records, springs
 from .errors import require
 from .evaluator import Evaluator
-from .output import replace_file
+from .output import replace_file, require_writable
 from .records import Record
 from .relax import Relaxation, relax
 
@@ -52,9 +51,7 @@ def optimize(evaluator: Evaluator, source: Path, output: Path, fmax: float, step
 def _check_output(source: Path, output: Path, readable: list[Record]) -> None:
     """Finds before the work what would stop its results from being written."""
     require(not (output.exists() and output.samefile(source)), f"{output} is the input itself; give another with -o")
-    place = next(path for path in (output, *output.absolute().parents) if path.exists())
-    is_open = os.access(place, os.W_OK) and place.is_dir() != (place == output)
-    require(is_open, f"cannot write {output}, because of {place}; give another with -o")
+    require_writable(output)
     if readable:
         records.to_bytes(readable, output)
 

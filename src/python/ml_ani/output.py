@@ -24,6 +24,18 @@ def is_stream(path: Path) -> bool:
     return path.exists() and not (path.is_file() or path.is_dir())
 
 
+def quoted(path: Path) -> str:
+    """As one word of a LAMMPS input."""
+    return f'"{path}"' if set(str(path)) & set(" \t#$&'") else str(path)
+
+
+def require_writable(output: Path) -> None:
+    """Finds before long work what would stop its result from being written."""
+    place = next(path for path in (output, *output.absolute().parents) if path.exists())
+    is_open = os.access(place, os.W_OK) and place.is_dir() != (place == output)
+    require(is_open, f"cannot write {output}, because of {place}; give another with -o")
+
+
 def replace_file(path: FilePath, pieces: list[bytes]) -> None:
     """Replaces the file, or the one that it links to, only once all of the new one is on disk."""
     with within(f"cannot write {path}"):

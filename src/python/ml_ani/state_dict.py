@@ -267,5 +267,7 @@ def _assemble(networks: dict[str, Network], constants: dict[str, Array], setting
         )
     if _has("dispersion", constants):
         d3 = Tables(*(constants[name] for name in CONSTANT_KEYS if name.startswith("dispersion")))
-        model.dispersion = from_tables(settings["dispersion_cutoff"], shape, functional_named(settings["functional"]), d3)
+        model.dispersion = from_tables(
+            settings["dispersion_cutoff"], shape, functional_named(settings["functional"]), d3
+        )
     return model

@@ -6,7 +6,17 @@ import numpy as np
 
 from . import limits
 from .errors import require, unsupported, within
-from .model import ACTIVATIONS, CUTOFF_SHAPES, MOST_REFERENCES, PAIR_SHAPES, PERIODIC_TABLE, Dispersion, Model, Network, Repulsion
+from .model import (
+    ACTIVATIONS,
+    CUTOFF_SHAPES,
+    MOST_REFERENCES,
+    PAIR_SHAPES,
+    PERIODIC_TABLE,
+    Dispersion,
+    Model,
+    Network,
+    Repulsion,
+)
 
 
 def validate(model: Model) -> None:
@@ -88,7 +98,9 @@ def _validate_dispersion(term: Dispersion, count: int) -> None:
     for a, b in itertools.product(range(count), repeat=2):
         pair, mirror = a * count + b, b * count + a
         transposed = np.reshape(term.c6[mirror], (sizes[b], sizes[a])).T.ravel().tolist()
-        require((term.pairs[pair], term.c6[pair]) == (term.pairs[mirror], transposed), "the dispersion is not symmetric")
+        require(
+            (term.pairs[pair], term.c6[pair]) == (term.pairs[mirror], transposed), "the dispersion is not symmetric"
+        )
 
 
 def _validate_network(network: Network, members: int, inputs: int) -> None:

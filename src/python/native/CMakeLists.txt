@@ -1,6 +1,6 @@
 # ml_ani._native: the engines for Python. Only module.cpp knows Python.
 
-add_library(ani_structures STATIC batch.cpp engines.cpp lattice.cpp site_list.cpp structure.cpp)
+add_library(ani_structures STATIC batch.cpp engines.cpp feature_map.cpp lattice.cpp site_list.cpp structure.cpp)
 target_include_directories(ani_structures PUBLIC ${ANI_ROOT}/src/python)
 target_link_libraries(ani_structures PUBLIC ani ani_setup PRIVATE OpenMP::OpenMP_CXX)
 

@@ -40,11 +40,13 @@ Engines::Engines(const std::filesystem::path& model, const Words& keywords, int 
   const std::string name = engine(first).description();
   on_gpu_ =
       options_.engine == EngineName::tuned && options_.device != Device::cpu && engines_[first].note.empty();
-  description_ = "ML-ANI model " + loaded_.model->name + ", checksum " + loaded_.checksum + ", from " +
-                 path_ + "\n  " + std::to_string(loaded_.model->member_count()) + " of " +
+  description_ = "ML-ANI model " + title() + ", from " + path_ + "\n  " +
+                 std::to_string(loaded_.model->member_count()) + " of " +
                  std::to_string(loaded_.members_in_file) + " members, precision " + precision() +
                  ", engine " + name;
 }
+
+std::string Engines::title() const { return loaded_.model->name + ", checksum " + loaded_.checksum; }
 
 std::string Engines::precision() const {
   return options_.precision ? precision_name(*options_.precision) : "auto";
@@ -103,6 +105,7 @@ std::vector<Outcome> Engines::compute(const std::vector<const Structure*>& struc
   request.virial = virial;
   request.first_member = member.value_or(0);
   request.member_count = member ? 1 : model().member_count();
+  request.is_for_spread = member.has_value();
   request.scale = ev_per_hartree / kcal_per_hartree;
 
   const std::lock_guard<std::mutex> lock(mutex_);

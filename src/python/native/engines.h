@@ -24,6 +24,8 @@ class Engines {
   bool on_gpu() const { return on_gpu_; }
   // Whether an atom's energy depends only on the atoms within the cutoff.
   bool is_local() const { return !model().dispersion; }
+  std::filesystem::path path() const { return path_; }
+  std::string title() const;      // the model's name and checksum
   std::string precision() const;  // auto, single or double
   bool allows(const std::string& use) const;
 

@@ -11,6 +11,7 @@
 
 #include "ani/error.h"
 #include "native/engines.h"
+#include "native/feature_map.h"
 
 namespace nb = nanobind;
 
@@ -98,6 +99,8 @@ void bind_engines(nb::module_& module) {
       .def_prop_ro("member_count", [](const Engines& self) { return self.model().member_count(); })
       .def_prop_ro("precision", &Engines::precision)
       .def_prop_ro("description", [](const Engines& self) { return to_text(self.description()); })
+      .def_prop_ro("title", [](const Engines& self) { return to_text(self.title()); })
+      .def_prop_ro("path", &Engines::path)
       .def_prop_ro("on_gpu", &Engines::on_gpu)
       .def_prop_ro("is_local", &Engines::is_local)
       .def_prop_ro("has_charges", [](const Engines& self) { return self.model().charges.has_value(); })
@@ -105,6 +108,45 @@ void bind_engines(nb::module_& module) {
       .def("allows", &Engines::allows)
       .def("compute", &Engines::compute, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
            unlocked);
+}
+
+// `radial` and `angular` are those of ml_ani.model, with cosine cutoffs.
+void make_terms(FeatureTerms* place, int elements, const nb::handle radial, const nb::handle angular) {
+  const auto cutoff = [](nb::handle term) {
+    return Cutoff{CutoffShape::cosine, nb::cast<double>(term.attr("cutoff"))};
+  };
+  const auto one = [](nb::handle term, const char* name) { return nb::cast<float>(term.attr(name)); };
+  const auto many = [](nb::handle term, const char* name) {
+    return nb::cast<std::vector<float>>(term.attr(name));
+  };
+  new (place) FeatureTerms{elements,
+                           {cutoff(radial), one(radial, "eta"), many(radial, "shifts")},
+                           {cutoff(angular), one(angular, "eta"), one(angular, "zeta"),
+                            many(angular, "shifts"), many(angular, "sections")}};
+}
+
+void make_feature_map(FeatureMap* place, const FeatureTerms& terms, const Input<int, -1>& elements,
+                      const Input<int, -1, 2>& ends, const Input<float, -1, 3>& vectors, int centres) {
+  std::vector<FeatureMap::Edge> edges(ends.shape(0));
+  for (std::size_t n = 0; n < edges.size(); ++n)
+    edges[n] = {ends(n, 0), ends(n, 1), elements(ends(n, 1)), {vectors(n, 0), vectors(n, 1), vectors(n, 2)}};
+  new (place) FeatureMap(terms, edges, centres, static_cast<int>(elements.shape(0)));
+}
+
+void bind_features(nb::module_& module) {
+  using Rows = nb::ndarray<const float, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
+  const auto rows = [](const std::vector<float>& values, std::size_t width) {
+    return to_array(values.data(), {values.size() / width, width});
+  };
+  nb::class_<FeatureTerms>(module, "FeatureTerms").def("__init__", make_terms);
+  nb::class_<FeatureMap>(module, "FeatureMap")
+      .def("__init__", make_feature_map)
+      .def_prop_ro("values", [rows](const FeatureMap& self) { return rows(self.values(), self.width()); })
+      .def("gradient", [rows](const FeatureMap& self,
+                              const Rows& slopes) { return rows(self.gradient(slopes.data()), 3); })
+      .def("change", [rows](const FeatureMap& self, const Rows& motion) {
+        return rows(self.change(motion.data()), self.width());
+      });
 }
 
 void raise_model_error(const std::exception_ptr& failure, void* /*payload*/) {
@@ -122,6 +164,7 @@ void raise_model_error(const std::exception_ptr& failure, void* /*payload*/) {
 NB_MODULE(_native, module) {
   ani::python::bind_structure(module);
   ani::python::bind_engines(module);
+  ani::python::bind_features(module);
   nb::register_exception_translator(ani::python::raise_model_error);
   // A child of multiprocessing would wait for ever for the threads that only its parent has.
   pthread_atfork([] { omp_pause_resource_all(omp_pause_hard); }, nullptr, nullptr);
