@@ -2,6 +2,7 @@
 
 - A block whose first line is "# FILENAME" is saved as that file.
 - "<!-- not run: REASON -->" or "<!-- needs the LAMMPS package NAME -->" above a block skips it.
+- ANI-1x, with meaningless charges, stands in for ANI-mbis.
 - Blocks in other languages are not run: ```text is for output, syntax, and commands that build LAMMPS.
 - A LAMMPS input is a file that a later ```sh block names, or starts with "# fragment" or "# ...".
 """
@@ -16,6 +17,8 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from ml_ani import native
+from ml_ani.model import Charges, Layer
 
 ROOT = Path(__file__).resolve().parents[2]
 PATTERNS = ("README.md", "CHANGELOG.md", "docs/*.md", "examples/**/README.md")
@@ -84,14 +87,25 @@ def write_program(path, body):
     path.chmod(0o755)
 
 
+@pytest.fixture(scope="session")
+def model_with_charges(tmp_path_factory):
+    model = native.read(ROOT / "potentials/ani1x.safetensors")
+    first = {key: [Layer(part.weights[:1], part.biases[:1]) for part in own] for key, own in model.networks.items()}
+    model.charges = Charges(first, [1.0] * len(first))
+    path = tmp_path_factory.mktemp("model") / "charges.safetensors"
+    native.write(model, path)
+    return path
+
+
 @pytest.fixture
-def checkout(tmp_path):
+def checkout(tmp_path, model_with_charges):
     for folder in ("examples", "potentials"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     for folder in [ROOT / "cmake", ROOT / "unittest", *ROOT.glob("build*")]:
         (tmp_path / folder.name).mkdir()
         for entry in folder.iterdir():
             (tmp_path / folder.name / entry.name).symlink_to(entry)
+    (tmp_path / "animbis.safetensors").symlink_to(model_with_charges)
     for path, body in STAND_INS.items():
         write_program(tmp_path / path, body)
     for lmp in ROOT.glob("build*/lmp"):
