@@ -40,7 +40,8 @@ def refuse_what_would_be_lost(system: AmberParm) -> None:
         "Lennard-Jones terms that break the mixing rule": system.has_NBFIX() or system.has_1012(),
         "12-6-4 ions. Use 12-6 ones": "LENNARD_JONES_CCOEF" in system.parm_data,
         "1-4 terms that are not scaled by 1/1.2 and 1/2, as GLYCAM does": any(
-            abs(term.type.scee - 1.2) + abs(term.type.scnb - 2) > 1e-3 and term.atom1.charge * term.atom4.charge
+            (abs(term.type.scee - 1.2) > 1e-3 and term.atom1.charge * term.atom4.charge)
+            or (abs(term.type.scnb - 2) > 1e-3 and term.atom1.epsilon * term.atom4.epsilon)
             for term in torsions
         ),
         "an improper whose phase is neither 0 nor 180 degrees": any(

@@ -116,7 +116,9 @@ void ANICheck::command(int count, char** arguments) {
     }
     const std::vector<ModelUser*> styles = pair_model_users(lmp);
     if (domain->box_exist == 0 || styles.empty()) {
-      throw ani::Error("there is nothing to check. Give it after the atoms, pair_style ani and pair_coeff");
+      throw ani::Error(
+          "there is nothing to check. Give it after the atoms, pair_style ani and pair_coeff. To check the "
+          "engine of fix ani/mm, give those in an input of their own");
     }
     for (ModelUser* style : styles) check_style(lmp, style->model_parts(), tolerance);
   } catch (const ani::Error& failure) {

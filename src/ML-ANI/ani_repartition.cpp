@@ -50,7 +50,12 @@ class Repartition {
 
     const std::vector<double> masses = new_masses(nearest_sites());
     give_atoms_masses(lmp_);
-    keep_temperature(masses);
+    give_templates_masses(lmp_);
+    if (velocities_suit(masses)) {
+      reporter_.log("ani/repartition keeps the velocities, which are those of heavy hydrogens already");
+    } else {
+      keep_temperature(masses);
+    }
     std::copy(masses.begin(), masses.end(), atom_.rmass);
     reporter_.log("ani/repartition: " + number_text(hydrogens, 15) + " hydrogens have mass " +
                   number_text(mass_) + ", of which " + number_text(changing, 15) + " were changed");
@@ -129,6 +134,25 @@ class Repartition {
     }
     reporter_.refuse(fault);
     return masses;
+  }
+
+  // As after write_data and read_data, which bring back the old masses. The hydrogens then seem several times
+  // colder than their partners, and with the new masses as warm. Few atoms could seem so by chance.
+  bool velocities_suit(const std::vector<double>& masses) const {
+    std::array<double, 6> sums{};  // [hydrogens, partners][count, old and new kinetic energy]
+    for (int i = 0; i < atom_.nlocal; ++i) {
+      if (masses[i] == masses_[i]) continue;
+      const double *v = atom_.v[i], squared = v[0] * v[0] + v[1] * v[1] + v[2] * v[2];
+      double* own = &sums[kind(i) == hydrogen ? 0 : 3];
+      own[0] += 1;
+      own[1] += masses_[i] * squared;
+      own[2] += masses[i] * squared;
+    }
+    MPI_Allreduce(MPI_IN_PLACE, sums.data(), 6, MPI_DOUBLE, MPI_SUM, lmp_->world);
+    const auto imbalance = [&](int energy) {
+      return std::abs(std::log(sums[energy] / sums[0] * sums[3] / sums[3 + energy]));
+    };
+    return sums[3] >= 20 && imbalance(1) > std::log(2) && imbalance(2) < imbalance(1);
   }
 
   // Each atom keeps its kinetic energy, but for a common shift that keeps the total momentum.

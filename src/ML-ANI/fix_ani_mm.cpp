@@ -39,7 +39,7 @@ FixANIMM::FixANIMM(LAMMPS* lmp, int count, char** arguments)
   centroidstressflag = CENTROID_NOTAVAIL;
 
   const ani::Keyword spread{"spread", [&](const ani::Words& values) {
-                              peratom_freq = ani::to_integer(values[0]).value_or(0);
+                              peratom_freq = spread_interval_ = ani::to_integer(values[0]).value_or(0);
                               if (peratom_freq < 1) throw ani::Error("the number of steps between spreads");
                               peratom_flag = 1;
                               size_peratom_cols = 2;
@@ -65,6 +65,8 @@ int FixANIMM::setmask() { return FixConst::PRE_REVERSE | FixConst::MIN_PRE_REVER
 void FixANIMM::init() {
   if (restart_had_masses_ && atom->rmass_flag == 0) reporter_.stop(lost_masses);
   embedding_.reset();
+  if (peratom_flag != 0)
+    peratom_freq = spread_interval_;  // so that a dump between those steps is refused at once
   datamask_read = ALL_MASK;
   datamask_modify = F_MASK;
   if (run_is_coming(*lmp)) engines_.begin_run();
@@ -176,7 +178,9 @@ void FixANIMM::add_results(Tally& tally) {
 }
 
 void FixANIMM::update_spreads() {
-  if (update->ntimestep % peratom_freq != 0 && update->setupflag == 0) return;
+  const bool is_due = per_atom_values_are_due(*lmp, spread_interval_);
+  peratom_freq = is_due ? 1 : spread_interval_;
+  if (!is_due) return;
   if (spread_rows_ < atom->nmax) memory->grow(array_atom, spread_rows_ = atom->nmax, 2, "ani/mm:spreads");
   for (int i = 0; i < atom->nlocal; ++i) std::fill_n(array_atom[i], 2, 0);
   const std::vector<int>& local = embedding_->frame().local;

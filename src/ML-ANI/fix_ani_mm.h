@@ -68,7 +68,7 @@ class FixANIMM : public Fix, public ani::glue::ModelUser {
   bool coefficients_vary_ = false, energy_is_probed_ = false;  // by fix adapt, and by fix numdiff
 
   double lambda_ = 0, model_energy_ = 0, removed_energy_ = 0;  // of the last evaluation
-  int spread_rows_ = 0;
+  int spread_interval_ = 0, spread_rows_ = 0;
 };
 
 }  // namespace LAMMPS_NS

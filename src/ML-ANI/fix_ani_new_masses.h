@@ -7,22 +7,19 @@ FixStyle(ANI/NEW_MASSES,FixANINewMasses);
 #ifndef LMP_FIX_ANI_NEW_MASSES_H
 #define LMP_FIX_ANI_NEW_MASSES_H
 
-#include "atom.h"
 #include "fix.h"
 
 namespace LAMMPS_NS {
 
-// Only ani/repartition makes this fix. An atom that is added later would have no mass, and gets its type's.
+// Only ani/repartition makes this fix, which looks after what comes later. A new atom would have no mass, and
+// gets its type's. A new fix shake might ask for the old masses, and is refused.
 class FixANINewMasses : public Fix {
  public:
-  FixANINewMasses(LAMMPS* lmp, int count, char** arguments) : Fix(lmp, count, arguments) {
-    create_attribute = 1;
-  }
+  FixANINewMasses(LAMMPS* lmp, int count, char** arguments);
 
   int setmask() override { return 0; }
-  void set_arrays(int i) override {
-    if (atom->rmass_flag != 0) atom->rmass[i] = atom->mass[atom->type[i]];
-  }
+  void init() override;
+  void set_arrays(int i) override;
 };
 
 }  // namespace LAMMPS_NS

@@ -48,7 +48,7 @@ def test_it_learns_the_forces_of_a_frame_that_it_never_saw(distilled):
 def test_it_names_its_teacher_and_advises(distilled):
     path, output = distilled
     model = native.read(path)
-    assert (model.elements, model.name) == (["H", "O"], "distilled from ANI-1x, checksum 860130fe")
+    assert (model.elements, model.name) == (["H", "O"], "distilled (teacher ANI-1x, checksum 860130fe)")
     assert "frames kept out of the fit" in output and f'fast "{path}"\n  timestep 0.5' in output
 
 
@@ -148,6 +148,10 @@ def test_lammps_files_are_read_whatever_their_names(teacher):
     for elements, cause in ((None, "--elements H O"), (["O"], "type 2"), (["O", "Hh"], "not an element")):
         with pytest.raises(ModelError, match=cause):
             inputs.read(Path("typed.txt"), elements, teacher)
+    assert inputs.read(WATER, ["H", "O", "NULL"], teacher) == inputs.read(WATER, None, teacher)
+    for elements, cause in ((["O", "H"], "has the mass of O, but"), (["H", "NULL"], "atoms of a NULL type")):
+        with pytest.raises(ModelError, match=cause):
+            inputs.read(WATER, elements, teacher)
     Path("heavy").write_text(WATER.read_text().replace("1.008", "3.024"))
     with pytest.raises(ModelError, match="masses are not those of elements"):
         inputs.read(Path("heavy"), None, teacher)

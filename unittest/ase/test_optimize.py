@@ -275,3 +275,10 @@ def test_a_job_that_cannot_work_changes_no_file(arguments, message, run):
         Path(name).write_text(text)
     assert message in run(*arguments.split(), status=1).err
     assert {path.name: path.read_text() for path in Path().iterdir()} == files
+
+
+def test_the_parts_of_a_smiles_start_apart(run):
+    Path("hydrate.smi").write_text("CCO.O.O ethanol dihydrate\n")
+    run("hydrate.smi", "-o", "out.xyz", "--fmax", "0.05")
+    info = ase.io.read("out.xyz").info
+    assert info["converged"] and not info["bonds_changed"]

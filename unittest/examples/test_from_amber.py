@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 from math import cos, radians, sqrt
+from pathlib import Path
 
 import parmed
 import pytest
@@ -12,12 +13,12 @@ CHAIN = [(0, 1.5, 0), (0, 0, 0), (1.5, 0, 0), (1.5, 0, 1.5)]  # its angles and i
 WATER = [(20, 20, 20), (20.757, 20.586, 20), (19.243, 20.586, 20)]
 
 
-def save_system(scee=1.2):
+def save_system(scee=1.2, scnb=2, depth=0.1):
     system = parmed.Structure()
     for residue, name, number, mass in [(1, "C", 6, 12.01)] * 4 + [(2, "OW", 8, 16)] + [(2, "HW", 1, 1.008)] * 2:
         atom = parmed.Atom(name=name, type=name, atomic_number=number, mass=mass, charge=0)
         atom.atom_type = parmed.AtomType(name, None, mass, number)
-        atom.atom_type.set_lj_params(*(0.1 * (name == "C"), 2.0) * 2)
+        atom.atom_type.set_lj_params(*(depth * (name == "C"), 2.0) * 2)
         system.add_atom(atom, "MOL" if residue == 1 else "WAT", residue)
 
     def add(kind, coefficients, *rows, **flags):
@@ -31,7 +32,7 @@ def save_system(scee=1.2):
     add("bond", parmed.BondType(553, 0.9572), (4, 5), (4, 6))
     add("bond", parmed.BondType(553, 1.5136), (5, 6))
     add("angle", parmed.AngleType(50, 100), (0, 1, 2), (1, 2, 3))
-    add("dihedral", parmed.DihedralType(2, 1, 30, scee, 2), (0, 1, 2, 3))
+    add("dihedral", parmed.DihedralType(2, 1, 30, scee, scnb), (0, 1, 2, 3))
     add("dihedral", parmed.DihedralType(1.1, 2, 180), (0, 1, 2, 3), improper=True, ignore_end=True)
     system.coordinates, system.box = CHAIN + WATER, [40, 40, 40, 90, 90, 90]
     system.atoms[0].charge, system.atoms[3].charge = 1e-4, -1e-4
@@ -70,3 +71,12 @@ def test_refusals_write_nothing(root, tmp_path, scee, group, message):
     result = convert(root, "--group", *group)
     assert result.returncode == 1 and message in result.stderr
     assert not list(tmp_path.glob("system.[dl]*"))
+
+
+def test_a_factor_counts_only_where_it_scales_something(root):
+    """ParmEd writes 1e10 for a hydroxyl's hydrogen, which has no Lennard-Jones term."""
+    for depth, status in ((0.1, 1), (0, 0)):
+        for name in ("system.prmtop", "system.inpcrd"):
+            Path(name).unlink(missing_ok=True)
+        save_system(scnb=1e10, depth=depth)
+        assert convert(root).returncode == status

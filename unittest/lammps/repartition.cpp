@@ -83,5 +83,26 @@ TEST_F(Repartition, BadInputIsRefused) {
   EXPECT_THAT(error_of(waters + "ani/repartition all\n"), HasSubstr("a group and a mass"));
 }
 
+TEST_F(Repartition, ADataFileBringsBackTheSameTemperature) {
+  const std::string heavier = "ani/repartition all 3.024\n";
+  const auto temperature = [&](const std::string& name) {
+    return tiny() + "run 0\n" + print(name, {"temp"});
+  };
+  run(waters + "replicate 2 2 2\nvelocity all create 300 1\n" + heavier + temperature("saved") +
+          "write_data heavy.data\nclear\nunits real\nread_data heavy.data\n" + heavier + temperature("read"),
+      {2});
+  EXPECT_NEAR(numbers("saved").at(0), 300, 1);
+  EXPECT_NEAR(numbers("read").at(0), numbers("saved").at(0), 1e-9);
+}
+
+TEST_F(Repartition, AnInsertedMoleculeHasItsTypesMasses) {
+  write("hydroxyl", "\n2 atoms\n\nCoords\n\n1 0 0 0\n2 1 0 0\n\nTypes\n\n1 1\n2 2\n");
+  run(waters + "molecule first hydroxyl\nani/repartition all 3.024\nchange_box all x final 0 30\n" + tiny() +
+      "create_atoms 0 single 12 3 3 mol first 1\nmolecule second hydroxyl\nregion far block 20 21 2 3 2 3\n"
+      "fix add all deposit 1 0 1 1 region far mol second\nrun 2\n" +
+      print("mass", {"mass(all)"}));
+  EXPECT_NEAR(numbers("mass").at(0), 8 * 18.015 + 2 * 17.007, 1e-9);
+}
+
 }  // namespace
 }  // namespace ani::test

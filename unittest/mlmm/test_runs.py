@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from driver import MODEL, assert_close, assert_same, fix, output, refusal, report, states
+from driver import MODEL, assert_close, assert_same, fix, launch, output, refusal, report, states
 from force_fields import AMBER, BOX, CHARMM, CUT, G_EWALD, WATER_ANGLE, table, write_data
 
 DYNAMICS = "velocity all create 300 1 loop geom\ntimestep 0.5\nfix move all nve\n"
@@ -102,6 +102,23 @@ def test_energy_tolerance_ignores_self_energies():
     scripts = [dry_peptide() + fix(f"reference {zero}") + "minimize 1e-5 0 200 400\n" for zero in ("total", "isolated")]
     total, isolated = (int(re.search(r"force evaluations = (\d+)", output(script))[1]) for script in scripts)
     assert total == isolated > 5
+
+
+def test_spreads_are_there_at_the_ends_of_any_run():
+    script = CUT.script() + f"fix ml region ani/mm {MODEL} ensemble 2 spread {{}}\n" + DYNAMICS
+    script += "compute u region reduce max f_ml[2]\nthermo_style custom step c_u\n"
+    for command in ("run 7", "reset_timestep 3\nrun 0", "minimize 1e-3 0 25 100"):
+        ends = [output(script.format(every) + f'{command}\nprint "END $(c_u)"\n') for every in (1, 10)]
+        always, seldom = (float(re.search(r"^END (.*)", log, re.M)[1]) for log in ends)
+        assert seldom == pytest.approx(always, rel=1e-5) and always > 0
+
+
+def test_shake_may_not_miss_heavier_hydrogens():
+    heavier, hold = "ani/repartition all 3.024\n", "fix hold all shake 1e-6 50 0 m 1.008"
+    done = launch(CUT.script() + heavier + hold + "\nrun 0\n", ranks=2)
+    assert done.returncode != 0 and "Add 3.024 to the masses" in done.stdout
+    output(CUT.script() + heavier + hold + " 3.024\nrun 0\n")
+    output(CUT.script() + hold + "\n" + heavier + "run 0\n")
 
 
 def test_npt_with_shake_holds_its_bonds():

@@ -82,7 +82,8 @@ std::string first_among(const ModelAtoms& atoms, int i, const std::array<Terms, 
       for (const int j : members) names.push_back(atoms.name(j));
       return "the " + style + " " + kind_names[kind] + " of " + join(names, ", ") +
              " is counted twice, since the model already has that energy. Give such terms '" +
-             kind_names[kind] + "_style zero', or keep the force field whole and use fix ani/mm";
+             kind_names[kind] + "_style zero' and '" + kind_names[kind] +
+             "_coeff *', or keep the force field whole and use fix ani/mm";
     }
   }
   return "";

@@ -7,27 +7,11 @@
 #include "comm.h"
 #include "force.h"
 #include "host/queries.h"
+#include "host/substitute.h"
 #include "neigh_list.h"
 #include "neighbor.h"
 
 namespace ani::glue {
-namespace {
-
-// Puts another model in place until it goes out of scope.
-class Substitution {
- public:
-  Substitution(MappedModel& place, const MappedModel& other)
-      : place_(place), own_(std::exchange(place, other)) {}
-  Substitution(const Substitution&) = delete;
-  Substitution& operator=(const Substitution&) = delete;
-  ~Substitution() { place_ = own_; }
-
- private:
-  MappedModel& place_;
-  MappedModel own_;
-};
-
-}  // namespace
 
 void Exchange::request_list() {
   searches_itself_ = owner_ == Owner(lmp_->force->pair) && list_is_all_near_pairs(*lmp_);
@@ -160,12 +144,12 @@ Results Exchange::add_results(Engine& engine, const Request& request, const Atom
 }
 
 Results Exchange::add_results_of(const MappedModel& other, Engine& engine, const Request& request) {
-  const Substitution substitution(model_, other);
+  const Substitute model(model_, other);
   return add_results(engine, request, {});
 }
 
 Results Exchange::whole_results_of(const MappedModel& other, Engine& engine, const Request& request) {
-  const Substitution substitution(model_, other);
+  const Substitute model(model_, other);
   return whole_results(engine, request);
 }
 

@@ -9,7 +9,6 @@
 #include "host/private_access.h"
 #include "host/queries.h"
 #include "modify.h"
-#include "output.h"
 #include "update.h"
 
 namespace ani::glue {
@@ -45,15 +44,8 @@ void PairFixes::begin_run() {
     fixes_.push_back(static_cast<FixPair*>(fix));
     fix->peratom_freq = interval_of(*fixes_.back());  // so that a dump between those steps is refused at once
   }
-  thermo_may_read_ = lmp_->update->whichflag == 2 || !lmp_->modify->get_compute_by_style("^reduce").empty();
   takes_differences_ = run_takes_differences(*lmp_) || lmp_->update->whichflag == 0;
   served_step_ = -1;
-}
-
-bool PairFixes::is_due(int interval) const {
-  const LAMMPS_NS::Update& update = *lmp_->update;
-  return update.ntimestep % interval == 0 || update.setupflag != 0 || update.ntimestep == update.laststep ||
-         (thermo_may_read_ && update.ntimestep == lmp_->output->next_thermo);
 }
 
 void PairFixes::serve(bool is_trial, const std::function<void()>& compute) {
@@ -67,7 +59,7 @@ void PairFixes::serve(bool is_trial, const std::function<void()>& compute) {
     if (style_of(*fix) != &style_) continue;
     step_last_read(*fix) = update.ntimestep;  // silences LAMMPS's own calls
     if (is_trial || is_displaced) continue;
-    if (is_due(interval_of(*fix))) {
+    if (per_atom_values_are_due(*lmp_, interval_of(*fix))) {
       due.push_back(fix);
     } else {
       withdraw_values(*fix, lmp_->atom->nlocal);

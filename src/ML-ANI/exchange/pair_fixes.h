@@ -25,12 +25,10 @@ class PairFixes {
   void serve(bool is_trial, const std::function<void()>& compute);
 
  private:
-  bool is_due(int interval) const;
-
   LAMMPS* lmp_;
   const LAMMPS_NS::Pair& style_;
   std::vector<LAMMPS_NS::FixPair*> fixes_;
-  bool thermo_may_read_ = false, takes_differences_ = false;
+  bool takes_differences_ = false;
   long long served_step_ = -1;
 };
 

@@ -4,7 +4,9 @@
 
 #include "atom.h"
 #include "host/private_access.h"
+#include "memory.h"
 #include "modify.h"
+#include "molecule.h"
 
 namespace ani::glue {
 namespace {
@@ -29,6 +31,19 @@ void give_atoms_masses(LAMMPS* lmp) {
   lmp->modify->add_fix(fix_id + " all property/atom rmass ghost yes writedata no");
   lmp->modify->add_fix(fix_id + "_NEW all ANI/NEW_MASSES");
   for (int i = 0; !are_restored && i < atom.nlocal; ++i) atom.rmass[i] = atom.mass[atom.type[i]];
+}
+
+// LAMMPS would otherwise take an inserted atom's mass from its radius, and crash where there is none.
+void give_templates_masses(LAMMPS* lmp) {
+  const LAMMPS_NS::Atom& atom = *lmp->atom;
+  for (int index = 0; atom.rmass_flag != 0 && atom.mass != nullptr && index < atom.nmolecule; ++index) {
+    LAMMPS_NS::Molecule& molecule = *atom.molecules[index];
+    if (molecule.rmassflag != 0 || molecule.typeflag == 0) continue;
+    lmp->memory->grow(molecule.rmass, molecule.natoms, "molecule:rmass");
+    for (int i = 0; i < molecule.natoms; ++i)
+      molecule.rmass[i] = atom.mass[std::min(molecule.type[i], atom.ntypes)];
+    molecule.rmassflag = 1;
+  }
 }
 
 }  // namespace ani::glue

@@ -21,4 +21,7 @@ inline const std::string lost_masses =
     "the restart file has masses from ani/repartition, which LAMMPS is about to drop. Give the same "
     "'ani/repartition GROUP MASS' straight after read_restart, and they come back";
 
+// Gives the molecule templates that have no masses those of their types.
+void give_templates_masses(LAMMPS* lmp);
+
 }  // namespace ani::glue

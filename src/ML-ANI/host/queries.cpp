@@ -12,6 +12,7 @@
 #include "input.h"
 #include "modify.h"
 #include "neighbor.h"
+#include "output.h"
 #include "update.h"
 
 namespace ani::glue {
@@ -58,6 +59,14 @@ bool list_is_all_near_pairs(const LAMMPS& lmp) {
          std::none_of(lmp.modify->fix, lmp.modify->fix + lmp.modify->nfix,
                       [](const Fix* fix) { return fix->force_reneighbor != 0; }) &&
          std::string_view(lmp.update->integrate_style) == "verlet";
+}
+
+bool per_atom_values_are_due(const LAMMPS& lmp, int interval) {
+  const LAMMPS_NS::Update& update = *lmp.update;
+  if (update.ntimestep % interval == 0 || update.setupflag != 0 || update.ntimestep == update.laststep)
+    return true;
+  return update.ntimestep == lmp.output->next_thermo &&
+         (update.whichflag == 2 || !lmp.modify->get_compute_by_style("^reduce").empty());
 }
 
 bool last_command_was_phonon(const LAMMPS& lmp) {

@@ -24,6 +24,9 @@ bool run_takes_differences(const LAMMPS& lmp);
 // A fix or compute whose result self energies would distort, as "fix gcmc"; or nothing.
 std::string command_upset_by_self_energies(const LAMMPS& lmp);
 
+// On multiples of the interval, at both ends of a run, and where thermo output may read them.
+bool per_atom_values_are_due(const LAMMPS& lmp, int interval);
+
 // Whether a lone pair style's list must hold every pair that is near at the style's first turn after a
 // rebuild.
 bool list_is_all_near_pairs(const LAMMPS& lmp);

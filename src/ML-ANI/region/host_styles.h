@@ -4,24 +4,8 @@
 #include <cstdio>
 #include <functional>
 #include <string>
-#include <utility>
 
 namespace ani::region {
-
-// Gives one of LAMMPS's variables another value, for as long as this object lives.
-template <class T>
-class Substitute {
- public:
-  template <class Value>
-  Substitute(T& variable, Value value) : variable_(variable), kept_(std::exchange(variable, value)) {}
-  Substitute(const Substitute&) = delete;
-  Substitute& operator=(const Substitute&) = delete;
-  ~Substitute() { variable_ = kept_; }
-
- private:
-  T& variable_;
-  T kept_;
-};
 
 // A style's name without an accelerator's suffix, such as /kk.
 std::string plain_name(const std::string& style);

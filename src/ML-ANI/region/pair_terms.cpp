@@ -7,6 +7,7 @@
 #include "comm.h"
 #include "force.h"
 #include "group.h"
+#include "host/substitute.h"
 #include "kspace.h"
 #include "lammps.h"
 #include "neighbor.h"
@@ -82,7 +83,7 @@ bool PairTerms::is_excluded(const Site& first, const Site& second) const {
 }
 
 void PairTerms::remove(Frame& frame, Tally& tally) const {
-  const Substitute charges(lmp_->atom->q, frame.charges.data());  // single() reads them by index
+  const glue::Substitute charges(lmp_->atom->q, frame.charges.data());  // single() reads them by index
   const ReciprocalShare reciprocal(*lmp_->force);
   std::vector<int> bonds_away;
   for (int i = lmp_->comm->me; i < region_.size; i += lmp_->comm->nprocs) {

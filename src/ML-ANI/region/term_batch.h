@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "comm.h"
+#include "host/substitute.h"
 #include "lammps.h"
 #include "pair.h"
 #include "region/bonded_kinds.h"
@@ -123,14 +124,14 @@ class BatchOf : public TermBatch {
     using namespace LAMMPS_NS;
     Atom& atom = *lmp_->atom;
     const int count = static_cast<int>(sites_.size());
-    const Substitute x(atom.x, x_.data()), f(atom.f, f_.data());
-    const Substitute q(atom.q, charges_.data());
-    const Substitute type(atom.type, types_.data());
-    const Substitute tag(atom.tag, ids_.data());
-    const Substitute owned(atom.nlocal, count), room(atom.nmax, count), ghosts(atom.nghost, 0);
-    const Substitute list(lmp_->neighbor->*Kind::list, list_.data());
-    const Substitute list_size(lmp_->neighbor->*Kind::list_size, static_cast<int>(list_.size()));
-    const Substitute pair(lmp_->force->pair, sink_.get());
+    const glue::Substitute x(atom.x, x_.data()), f(atom.f, f_.data());
+    const glue::Substitute q(atom.q, charges_.data());
+    const glue::Substitute type(atom.type, types_.data());
+    const glue::Substitute tag(atom.tag, ids_.data());
+    const glue::Substitute owned(atom.nlocal, count), room(atom.nmax, count), ghosts(atom.nghost, 0);
+    const glue::Substitute list(lmp_->neighbor->*Kind::list, list_.data());
+    const glue::Substitute list_size(lmp_->neighbor->*Kind::list_size, static_cast<int>(list_.size()));
+    const glue::Substitute pair(lmp_->force->pair, sink_.get());
     const int eflag = ENERGY_GLOBAL | (per_atom ? ENERGY_ATOM : 0);
     const int vflag = VIRIAL_PAIR | (per_atom ? VIRIAL_ATOM : 0);
     sink_->compute(eflag, vflag);

@@ -12,6 +12,8 @@ function(ani_add_kernels name highway_setting)
     -ffp-contract=fast -fno-math-errno -fno-trapping-math -fno-tree-vectorize $<$<CONFIG:Release>:-O2>
     # GCC 12 mistakes its own intrinsics' undefined lanes for uninitialised variables.
     $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
+    # It can also take a loop's address for a null pointer, and then drop the call that holds the loop.
+    -fno-delete-null-pointer-checks
     # These checks would put every temporary pack in memory, and take minutes to compile.
     "$<$<CONFIG:Sanitize>:-g0;-fno-sanitize-address-use-after-scope;-fno-sanitize=null,alignment,object-size,pointer-overflow,vptr>")
 

@@ -51,6 +51,7 @@ class Relaxation:
         """Takes the results for `trial`, and sets the next one."""
         self.error = outcome.error or self._evaluator.overlap_fault(outcome)
         if self.error:
+            self.error = f"the relaxation led to where {self.error}" if self.steps else self.error
             self.finished = True
             return
         self.steps += 1

@@ -93,14 +93,13 @@ def to_model(content: object, given: Architecture) -> Model:
     networks = join_members([_member(parts, index) for index in sorted(members)])
     if "element indices" in constants:
         require_element_order(list(networks), numbers_by_index(constants["element indices"].ravel()))
-    settings = _complete(given, constants, networks)
-    model = _assemble(networks, constants, settings)
+    require(
+        not parts.charges or published.key_of(given.like or "") == "animbis",
+        "a state dict does not say how its charges are normalised. Load the model in TorchANI and call "
+        "ml_ani.export(model, path). Only ANI-mbis itself converts, with --like animbis",
+    )
+    model = _assemble(networks, constants, _complete(given, constants, networks))
     if parts.charges:
-        require(
-            settings.get("charges"),
-            "a state dict does not say how its charges are normalised. Give --like animbis if it is as in ANI-mbis, "
-            "or load the model in TorchANI and call ml_ani.export(model, path)",
-        )
         model.charges = like_mbis(_networks(parts.charges), model.elements)
     return model
 

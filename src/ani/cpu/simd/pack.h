@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <type_traits>
+#include <utility>
 
 #include "ani/portable.h"
 
@@ -145,12 +146,16 @@ ANI_INLINE Pack<Real, N> at_least(const Pack<Real, N>& x, const Pack<Real, N>& f
   return each<Real, N>([&](int n) ANI_LAMBDA { return hn::Max(x.raw[n], floor.raw[n]); });
 }
 
+// On Arm, GCC cannot make an empty mask to fill in: its implicit constructor lacks Highway's target.
+template <class Real, int N, int... Index>
+ANI_INLINE Mask<Real, N> is_greater(const Pack<Real, N>& a, const Pack<Real, N>& b,
+                                    std::integer_sequence<int, Index...>) {
+  return {{hn::Gt(a.raw[Index], b.raw[Index])...}};
+}
+
 template <class Real, int N>
 ANI_INLINE Mask<Real, N> operator>(const Pack<Real, N>& a, const Pack<Real, N>& b) {
-  Mask<Real, N> mask;
-  ANI_UNROLL
-  for (int n = 0; n < N; ++n) mask.raw[n] = hn::Gt(a.raw[n], b.raw[n]);
-  return mask;
+  return is_greater(a, b, std::make_integer_sequence<int, N>());
 }
 
 template <class Real>

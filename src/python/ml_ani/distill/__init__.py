@@ -56,7 +56,7 @@ def distill(
     patches = cut_patches(teacher, sample.fitted, student.elements, student.radial.cutoff, count, random)
     with threadpool_limits(1, "blas"):  # the products are too small to share, and their bits would vary
         student.fit(patches, round(FIT_STEPS * settings.effort), random)
-    native.write(student.model(f"distilled from {teacher.engines.title}"), output)
+    native.write(student.model(f"distilled (teacher {teacher.engines.title})"), output)
 
     fast = Evaluator(output, {name: keywords[name] for name in ("device", "threads", "allow")})
     print(f"Wrote {output}, for {' '.join(student.elements)}")
@@ -96,6 +96,6 @@ def _report_trial(runs: Sequence[trial.Run], output: Path) -> None:
         print(f"  pair_style ani mts {run.interval} fast {quoted(output)}")
         if is_heavy:
             print(f"  ani/repartition all {run.hydrogen_mass}")
-        print(f"  timestep {run.timestep}")
+        print(f"  timestep {run.timestep}  # or {run.timestep / 1000} in metal units")
     if not chosen:
         print("\nNo setting kept the energy as well as plain dynamics. Try a higher --effort, or run without mts.")

@@ -46,7 +46,7 @@ def _read_records(path: Path) -> list[Atoms]:
 def _read_lammps(path: Path, type_elements: Sequence[str] | None) -> list[Atoms]:
     """Empty for another kind of file. LAMMPS's have no fixed names, so their content tells."""
     for symbol in type_elements or ():
-        require(atomic_numbers.get(symbol), f"--elements has {symbol!r}, which is not an element")
+        require(atomic_numbers.get(symbol) or symbol == "NULL", f"--elements has {symbol!r}, which is not an element")
     with formats.open_with_compression(str(path), "rb") as file:
         text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="replace")
         start = text.read(4096)
@@ -64,6 +64,7 @@ def _read_lammps(path: Path, type_elements: Sequence[str] | None) -> list[Atoms]
 
 def _from_dump(content: str, type_elements: Sequence[str] | None) -> list[Atoms]:
     require(type_elements or re.search(r"^ITEM: ATOMS.* element\b", content, re.M), f"it has no elements. {NAME_THEM}")
+    require(not re.search(r"^ITEM: ATOMS.* typelabel\b", content, re.M), "it has type labels. Dump `type` or `element`")
     frames = list(ase.io.iread(io.StringIO(content), ":", format="lammps-dump-text"))
     return (
         frames
@@ -75,14 +76,22 @@ def _from_dump(content: str, type_elements: Sequence[str] | None) -> list[Atoms]
 def _from_data(content: str, type_elements: Sequence[str] | None) -> Atoms:
     atoms = ase.io.read(io.StringIO(content), format="lammps-data", units="real")
     require(isinstance(atoms, Atoms), "it holds no structure")
+    # ASE has taken the element that is nearest in mass.
+    gaps = (
+        np.abs(atoms.get_masses() - atomic_masses[atoms.numbers]) if "masses" in atoms.arrays else np.ones(len(atoms))
+    )
     if type_elements:
-        return _with_elements(atoms, atoms.arrays["type"], type_elements)
-    is_plain = "masses" in atoms.arrays and np.allclose(atoms.get_masses(), atomic_masses[atoms.numbers], atol=0.1)
-    require(is_plain, f"its masses are not those of elements. {NAME_THEM}")
+        named = _with_elements(atoms, atoms.arrays["type"], type_elements)
+        for index in np.flatnonzero((gaps < 0.0035) & (named.numbers != atoms.numbers)):
+            found = f"type {atoms.arrays['type'][index]} has the mass of {atoms.symbols[index]}"
+            raise ModelError(f"{found}, but --elements makes it {named.symbols[index]}. Check their order")
+        return named
+    require(gaps.max() < 0.1, f"its masses are not those of elements. {NAME_THEM}")
     return _with_elements(atoms, atoms.numbers, ase.data.chemical_symbols[1:])
 
 
 def _with_elements(atoms: Atoms, types: np.ndarray, symbols: Sequence[str]) -> Atoms:
     """A force field's charges are left behind: the model knows none."""
     require(types.max() <= len(symbols), f"it has atoms of type {types.max()}, but --elements names {len(symbols)}")
+    require("NULL" not in [symbols[number - 1] for number in set(types)], "it has atoms of a NULL type. Leave them out")
     return Atoms([symbols[number - 1] for number in types], atoms.positions, cell=atoms.cell, pbc=atoms.pbc)

@@ -94,7 +94,7 @@ def _walk(
         try:
             _, forces = field(positions)
         except ModelError as error:
-            fault = f"the teacher's own dynamics failed at {temperature:g} K, as {error}"
+            fault = f"the teacher's own dynamics failed at {temperature:g} K, as {error} (counted from 0, by ID)"
             require(step >= KEPT_OUT * steps, f"{fault}. Check the structure, and that the model suits it")
             return
         yield positions

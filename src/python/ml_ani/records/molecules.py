@@ -91,7 +91,18 @@ def _from_smiles(line: str) -> Chem.Mol | None:
     if (molecule := Chem.MolFromSmiles(line)) is not None:
         molecule = Chem.AddHs(molecule)
         require(rdDistGeom.EmbedMolecule(molecule, randomSeed=1) == 0, "RDKit finds no geometry for it")
+        _set_side_by_side(molecule)
     return molecule
+
+
+def _set_side_by_side(molecule: Chem.Mol) -> None:
+    """RDKit puts all the parts of a hydrate or a complex at the origin."""
+    conformer, edge = molecule.GetConformer(), 0.0
+    positions = conformer.GetPositions()
+    for part in map(list, Chem.GetMolFrags(molecule)):
+        positions[part, 0] += edge - positions[part, 0].min()
+        edge = positions[part, 0].max() + 2.2  # angstrom, about a contact
+    conformer.SetPositions(positions)
 
 
 def _from_maestro(block: str) -> Chem.Mol | None:
