@@ -81,7 +81,7 @@ def states(script, ranks=1):
 def refusal(script, ranks=1):
     done = launch(script, ranks)
     assert done.returncode != 0, "LAMMPS ran"
-    return re.search(r"ERROR: Fix ani/mm.*", done.stdout, re.S)[0]
+    return re.search(r"ERROR( on proc \d+)?: Fix ani/mm.*", done.stdout, re.S)[0]
 
 
 def assert_close(got, expected, tolerance):

@@ -72,7 +72,7 @@ def refused(message, before="", keywords="", region="11:24", force_field=CUT):
         refused("kspace style ewald/disp", "kspace_style ewald/disp 1e-3\n", force_field=AMBER),
         refused("has bond style harmonic/restrain", "bond_style harmonic/restrain\nbond_coeff * 1\n"),
         refused("run_style respa", "run_style respa 2 2\n"),
-        refused("fix atom/swap would not see", "fix moves all atom/swap 1 1 9 300 types 2 7\n"),
+        refused("fix atom/swap would not see", "fix moves all atom/swap 1 1 9 300 types 4 5\n"),
         refused("fix numdiff/virial", "fix slopes all numdiff/virial 1 1e-6\n"),
         refused("allow overlay", "variable d equal 0.1\ncompute shift all fep 300 atom charge 1 v_d\n"),
         refused("share atoms", "group ring id 14:24\n" + fix(name="other", group="ring")),

@@ -99,9 +99,15 @@ def test_minimize_converges_with_the_default_precision():
 
 
 def test_energy_tolerance_ignores_self_energies():
-    scripts = [dry_peptide() + fix(f"reference {zero}") + "minimize 1e-5 0 200 400\n" for zero in ("total", "isolated")]
-    total, isolated = (int(re.search(r"force evaluations = (\d+)", output(script))[1]) for script in scripts)
-    assert total == isolated > 5
+    def energies(zero):
+        """The first, the last but one, and the last."""
+        log = output(dry_peptide() + fix(f"reference {zero}") + "minimize 1e-4 0 400 2000\n")
+        assert "Stopping criterion = energy tolerance" in log
+        return np.array(re.search(r"next-to-last, final = \n(.*)", log)[1].split(), float)
+
+    total, isolated = energies("total"), energies("isolated")
+    _, before, last = total - total[0] + isolated[0]
+    assert abs(last - before) < 1e-4 * abs(last)
 
 
 def test_spreads_are_there_at_the_ends_of_any_run():

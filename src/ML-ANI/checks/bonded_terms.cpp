@@ -10,6 +10,7 @@
 #include "dihedral_hybrid.h"
 #include "force.h"
 #include "host/private_access.h"
+#include "host/queries.h"
 #include "improper_hybrid.h"
 #include "molecule.h"
 
@@ -54,7 +55,7 @@ std::string active_style(Style* style, const char* style_name, int type) {
   auto* hybrid = dynamic_cast<Hybrid*>(style);
   const int substyle = hybrid != nullptr && type > 0 ? substyles(*hybrid)[type] : 0;
   if (style == nullptr || type <= 0 || substyle < 0) return "";
-  const std::string name = hybrid != nullptr ? hybrid->keywords[substyle] : style_name;
+  const std::string name = plain_name(hybrid != nullptr ? hybrid->keywords[substyle] : style_name);
   return name == "zero" ? "" : name;
 }
 

@@ -51,6 +51,14 @@ bool is_monte_carlo_trial(const LAMMPS& lmp) {
   });
 }
 
+std::string plain_name(const std::string& style) {
+  for (const char* suffix : {"/kk$", "/kk/host$", "/kk/device$", "/omp$", "/opt$", "/gpu$", "/intel$"}) {
+    const std::size_t length = LAMMPS_NS::utils::strfind(style, suffix).size();
+    if (length > 0) return style.substr(0, style.size() - length);
+  }
+  return style;
+}
+
 // A fix that forces rebuilds may add an exclusion after the pair style has been set up. rRESPA moves the
 // atoms between a rebuild and the pair style's turn.
 bool list_is_all_near_pairs(const LAMMPS& lmp) {

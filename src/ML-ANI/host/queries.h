@@ -10,6 +10,9 @@ namespace ani::glue {
 // One kcal/mol in the run's energy unit. Throws ani::Error for units other than real and metal.
 double kcal_in_units(const LAMMPS& lmp);
 
+// A style's name without an accelerator's suffix, such as /kk.
+std::string plain_name(const std::string& style);
+
 // Whether a Monte Carlo fix is trying a move. It reads only the energy, and its atoms may overlap.
 bool is_monte_carlo_trial(const LAMMPS& lmp);
 

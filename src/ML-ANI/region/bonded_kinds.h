@@ -6,9 +6,9 @@
 #include "bond_hybrid.h"
 #include "dihedral_hybrid.h"
 #include "force.h"
+#include "host/queries.h"
 #include "improper_hybrid.h"
 #include "neighbor.h"
-#include "region/host_styles.h"
 
 namespace ani::region {
 
@@ -87,12 +87,12 @@ LiveStyle<Kind> live_style(LAMMPS_NS::Force& force, int type) {
   struct Parts : Kind::Hybrid {
     using Kind::Hybrid::map;  // LAMMPS has no public way to ask for it
   };
-  LiveStyle<Kind> live{force.*Kind::live, plain_name(force.*Kind::live_name)};
+  LiveStyle<Kind> live{force.*Kind::live, glue::plain_name(force.*Kind::live_name)};
   if (live.name == "hybrid") {
     const auto& hybrid = static_cast<typename Kind::Hybrid&>(*live.style);
     const int part = (hybrid.*&Parts::map)[type];
     if (part < 0) return {};
-    live = {hybrid.styles[part], plain_name(hybrid.keywords[part])};
+    live = {hybrid.styles[part], glue::plain_name(hybrid.keywords[part])};
   }
   return live.name == "zero" ? LiveStyle<Kind>() : live;
 }

@@ -6,6 +6,7 @@
 
 #include "ani/error.h"
 #include "ani/words.h"
+#include "region/host_styles.h"
 #include "region/term_batch.h"
 
 namespace ani::region {

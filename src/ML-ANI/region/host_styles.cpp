@@ -3,17 +3,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "utils.h"
-
 namespace ani::region {
-
-std::string plain_name(const std::string& style) {
-  for (const char* suffix : {"/kk$", "/kk/host$", "/kk/device$", "/omp$", "/opt$", "/gpu$", "/intel$"}) {
-    const std::size_t length = LAMMPS_NS::utils::strfind(style, suffix).size();
-    if (length > 0) return style.substr(0, style.size() - length);
-  }
-  return style;
-}
 
 bool is_listed(const std::string& name, const std::string& list) {
   return (' ' + list + ' ').find(' ' + name + ' ') != std::string::npos;

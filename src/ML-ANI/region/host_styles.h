@@ -7,9 +7,6 @@
 
 namespace ani::region {
 
-// A style's name without an accelerator's suffix, such as /kk.
-std::string plain_name(const std::string& style);
-
 // Whether a name is one of a list's words.
 bool is_listed(const std::string& name, const std::string& list);
 

@@ -5,6 +5,7 @@
 
 #include "compute.h"
 #include "group.h"
+#include "host/queries.h"
 #include "lammps.h"
 #include "modify.h"
 #include "region/host_styles.h"
@@ -22,12 +23,12 @@ const char* const unsupported_fixes = "bond/react charge/regulation gemc hmc sgc
 }  // namespace
 
 std::string find_unsupported_command(LAMMPS* lmp, const Region& region) {
-  const std::string integrator = plain_name(lmp->update->integrate_style);
+  const std::string integrator = glue::plain_name(lmp->update->integrate_style);
   if (lmp->update->whichflag == 1 && integrator != "verlet") {
     return "run_style " + integrator + " is not supported. Use run_style verlet";
   }
   for (const LAMMPS_NS::Fix* fix : lmp->modify->get_fix_list()) {
-    const std::string style = plain_name(fix->style);
+    const std::string style = glue::plain_name(fix->style);
     if (is_listed(style, unsupported_fixes)) {
       return "fix " + style + " would not see the region's energy change, so it is not supported";
     }
@@ -88,7 +89,7 @@ std::string describe_constraints(LAMMPS* lmp, const Region& region, int switched
                                  const std::string& group) {
   std::string text;
   for (const LAMMPS_NS::Fix* fix : lmp->modify->get_fix_list()) {
-    const bool shakes = is_listed(plain_name(fix->style), "shake rattle") && switched_off > 0;
+    const bool shakes = is_listed(glue::plain_name(fix->style), "shake rattle") && switched_off > 0;
     if ((!shakes && fix->rigid_flag == 0) || !region.meets_group(fix->groupbit, region.size)) continue;
     text += "\n  fix " + std::string(fix->id) + " keeps " +
             (shakes ? counted(switched_off, "constraint") : "rigid bodies") +

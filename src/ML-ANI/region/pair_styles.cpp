@@ -7,6 +7,7 @@
 #include "ani/error.h"
 #include "atom.h"
 #include "force.h"
+#include "host/queries.h"
 #include "host/substyles.h"
 #include "lammps.h"
 #include "region/host_styles.h"
@@ -95,7 +96,7 @@ void refuse_tip4p_water(Pair& pair, const Region& region) {
 }  // namespace
 
 PairStyles::PairStyles(LAMMPS* lmp, const Region& region) : lmp_(lmp) {
-  const std::string name = plain_name(lmp->force->pair_style);
+  const std::string name = glue::plain_name(lmp->force->pair_style);
   if (name.rfind("hybrid", 0) == 0 && !is_listed(name, "hybrid hybrid/overlay")) refuse_style(name);
   for (const glue::Substyle& part : glue::substyles(lmp)) refuse_tip4p_water(*part.style, region);
   for (int atom = 0; atom < region.size; ++atom) {
@@ -113,7 +114,7 @@ std::vector<PairStyle> PairStyles::find(int first_type, int second_type) {
   for (const glue::Substyle& part : glue::substyles(lmp_)) {
     const bool is_on = part.style->compute_flag != 0 && lmp_->force->pair->compute_flag != 0;
     if (!is_on || !glue::has_type_pair(lmp_, part.style, first_type, second_type)) continue;
-    const std::string name = plain_name(part.name);
+    const std::string name = glue::plain_name(part.name);
     Pair& pair = *part.style;
     // This one's single() applies no cutoff, and its cutsq has room for the water's sites.
     const double cutoff_squared = name == "tip4p/long" ? std::pow(*extracted<double>(pair, "cut_coul"), 2)

@@ -7,6 +7,7 @@
 #include "comm.h"
 #include "force.h"
 #include "group.h"
+#include "host/queries.h"
 #include "host/substitute.h"
 #include "kspace.h"
 #include "lammps.h"
@@ -56,7 +57,7 @@ void subtract(const PairValue& value, int first, int second, const Vector& separ
 
 PairTerms::PairTerms(LAMMPS* lmp, const Region& region) : lmp_(lmp), region_(region), styles_(lmp, region) {
   if (lmp->force->kspace == nullptr) return;
-  const std::string name = plain_name(lmp->force->kspace_style);
+  const std::string name = glue::plain_name(lmp->force->kspace_style);
   if (is_listed(name, "ewald pppm pppm/cg pppm/stagger pppm/tip4p")) return;
   throw Error("the terms of kspace style " + name +
               " cannot be removed from the region exactly. Use ewald, pppm or pppm/tip4p");
