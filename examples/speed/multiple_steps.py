@@ -1,15 +1,15 @@
 """What mts gains, in ns/day against plain steps of 0.5 fs, and how well it conserves the energy.
 
-Each set-up is one NVE run on one thread, timed by CPU time. The set-ups take turns, a stretch of 200 fs at a time,
+Each set-up is one NVE run on one thread. The set-ups take turns, a stretch of 200 fs at a time,
 and the fastest stretch counts. The scatter is the total energy's standard deviation about a straight line.
 """
 
 import argparse
 import os
-import re
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,12 +42,12 @@ timestep {timestep}
 velocity all create 300 1
 fix move all nve
 fix heat all langevin 300 300 20 1
-run $(round(100/dt))
+run $(round(60/dt))
 unfix heat
 variable total equal etotal
 fix totals all ave/time 4 1 4 v_total file totals.txt format " %.15g"
 """
-STRETCH = 'run $(round(200/dt))\nprint "stretch done"\n'
+STRETCH = "run $(round(200/dt))"
 
 
 class Run:
@@ -55,23 +55,26 @@ class Run:
         folder.mkdir()
         self._folder, self.seconds = folder, float("inf")
         self._lammps = subprocess.Popen(
-            [lmp, "-log", "none", "-nonbuf"],
+            [lmp, "-screen", "none"],
             cwd=folder,
             env=os.environ | {"OMP_NUM_THREADS": "1"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
         )
-        self._pending = script
+        self._give(script)
+
+    def _give(self, commands: str) -> None:
+        """Returns once LAMMPS has done them."""
+        assert self._lammps.stdin and self._lammps.stdout
+        print(commands, "shell echo done", sep="\n", file=self._lammps.stdin, flush=True)
+        if not self._lammps.stdout.readline():
+            sys.exit(f"LAMMPS failed:\n{(self._folder / 'log.lammps').read_text()[-600:]}")
 
     def stretch(self) -> None:
-        assert self._lammps.stdin and self._lammps.stdout
-        print(self._pending + STRETCH, file=self._lammps.stdin, flush=True)
-        self._pending = output = ""
-        while not output.endswith("stretch done\n"):
-            output += self._lammps.stdout.readline() or sys.exit(f"LAMMPS failed:\n{output[-600:]}")
-        wall, use = re.findall(r"Loop time of (\S+) .*?([\d.]+)% CPU use", output, re.S)[-1]
-        self.seconds = min(self.seconds, float(wall) * float(use) / 100)
+        start = time.perf_counter()
+        self._give(STRETCH)
+        self.seconds = min(self.seconds, time.perf_counter() - start)
 
     def scatter(self) -> float:
         self._lammps.communicate()
