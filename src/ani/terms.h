@@ -168,8 +168,9 @@ ANI_INLINE Sloped<T> celu(T x, double alpha) {
 
 template <class T>
 ANI_INLINE Sloped<T> gelu(T x) {
-  const T distribution = T(0.5) + T(0.5) * erf(T(0.70710678118654752440) * x);
-  const T density = T(0.39894228040143267794) * exp2(T(-0.5 * log2_e) * x * x);
+  const T z = T(0.70710678118654752440) * x;
+  const T distribution = T(0.5) + T(0.5) * erf(z);
+  const T density = T(0.39894228040143267794) * exp2(T(-log2_e) * z * z);  // which erf on packs has too
   return {x * distribution, distribution + x * density};
 }
 

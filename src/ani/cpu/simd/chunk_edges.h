@@ -25,11 +25,10 @@ struct EdgeGroup {
 template <class Real>
 class ChunkEdges {
  public:
-  explicit ChunkEdges(const Model& model) : ChunkEdges(model, model.network_cutoff()) {}
-  ChunkEdges(const Model& model, double cutoff)
-      : filter_(cutoff, model.angular.cutoff.radius),
-        elements_(model.element_count()),
-        angular_cutoff_(model.angular.cutoff.radius) {}
+  explicit ChunkEdges(const Model& model)
+      : ChunkEdges(model, model.network_cutoff(), model.angular.cutoff.radius) {}
+  // For a term without angles. All its edges count as near, which halves the sorting.
+  ChunkEdges(const Model& model, double cutoff) : ChunkEdges(model, cutoff, cutoff) {}
 
   HWY_NOINLINE void find(const Step& step, Chunk& chunk) {
     starts_.assign(1, {0, 0});
@@ -80,6 +79,12 @@ class ChunkEdges {
     int edge, group;
   };
 
+  ChunkEdges(const Model& model, double cutoff, double near_cutoff)
+      : filter_(cutoff, near_cutoff),
+        elements_(model.element_count()),
+        angular_cutoff_(model.angular.cutoff.radius),
+        has_far_edges_(near_cutoff < cutoff) {}
+
   // Counts in double, since the filter errs on the side of too many.
   HWY_NOINLINE bool is_crowded(const Atom* atoms, int centre, const Neighbors found) const {
     const Vec3<double> origin = quad_at(&atoms[centre].x).xyz();
@@ -107,8 +112,9 @@ class ChunkEdges {
     const std::uint32_t present = elements_present(found);
     for (int element = 0; element < elements_; ++element) {
       if ((present >> (element % 32) & 1) == 0) continue;
-      const EdgeGroup group{element, static_cast<int>(end), append_all(2 * element),
-                            append_all(2 * element + 1)};
+      const int begin = static_cast<int>(end), near_end = append_all(2 * element);
+      const EdgeGroup group{element, begin, near_end,
+                            has_far_edges_ ? append_all(2 * element + 1) : near_end};
       if (group.end > group.begin) groups_.push_back(group);
     }
     starts_.push_back({static_cast<int>(end), static_cast<int>(groups_.size())});
@@ -149,6 +155,7 @@ class ChunkEdges {
   NeighborFilter filter_;
   int elements_;
   double angular_cutoff_;
+  bool has_far_edges_;
   std::vector<Start> starts_;  // [row + 1]
   std::vector<EdgeGroup> groups_;
   AlignedArray<int> neighbors_;
