@@ -11,6 +11,7 @@ from ase.build import molecule
 from ml_ani import cli, native
 from ml_ani.ase import Calculator
 from ml_ani.distill import inputs, trial
+from ml_ani.distill.droplets import cut_droplets
 from ml_ani.distill.patches import cut_patches
 from ml_ani.distill.sampling import Frame
 from ml_ani.distill.student import CHANGE_WEIGHT, Student
@@ -50,6 +51,17 @@ def test_it_names_its_teacher_and_advises(distilled):
     model = native.read(path)
     assert (model.elements, model.name) == (["H", "O"], "distilled (teacher ANI-1x, checksum 860130fe)")
     assert "frames kept out of the fit" in output and f'fast "{path}"\n  timestep 0.5' in output
+
+
+def test_a_solute_gets_a_droplet_of_whole_molecules(teacher):
+    atoms = ase.io.read(ROOT / "examples/speed/solvated.data", format="lammps-data")
+    atoms = Atoms(atoms.numbers, atoms.positions - atoms.positions[0], cell=atoms.cell, pbc=True)
+    atoms.wrap()  # the solute now lies across the corner
+    distances = np.array([atoms.get_distances(atom, range(22, len(atoms)), mic=True) for atom in range(22)])
+    waters = np.sum(distances.min(axis=0).reshape(-1, 3).min(axis=1) < 4)
+    (droplet,) = cut_droplets(teacher, atoms)
+    assert droplet.symbols.formula.count() == {"C": 6, "N": 2, "O": 2 + waters, "H": 12 + 2 * waters}
+    assert cut_droplets(teacher, atoms[22:]) == cut_droplets(teacher, droplet) == []
 
 
 def test_the_seed_decides_the_file():

@@ -15,6 +15,7 @@ from ..evaluator import Evaluator
 from ..output import is_stream, quoted, require_writable
 from ..units import KCAL_PER_UNIT
 from . import inputs, sampling, trial
+from .droplets import cut_droplets
 from .patches import cut_patches
 from .student import Student
 
@@ -49,19 +50,27 @@ def distill(
 
     random = np.random.default_rng(settings.seed)
     walker = Evaluator(model, {**keywords, "ensemble": None, "member": keywords["member"] or 1})
-    sample = sampling.sample(teacher, walker, files, settings.temperature, settings.effort, random)
-    present = {symbol for frame in sample.fitted for symbol in frame.atoms.symbols.species()}
+    droplets = [[droplet] for frames in files for droplet in cut_droplets(teacher, frames[-1])]
+    samples = [
+        sampling.sample(teacher, walker, starts, settings.temperature, settings.effort, random)
+        for starts in (files, droplets)
+        if starts
+    ]
+    present = {symbol for frame in samples[0].fitted for symbol in frame.atoms.symbols.species()}
     student = Student([symbol for symbol in teacher.engines.elements if symbol in present])
-    count = max(len(sample.fitted), round(PATCHES * settings.effort))
-    patches = cut_patches(teacher, sample.fitted, student.elements, student.radial.cutoff, count, random)
+    patches = []
+    for sample in samples:
+        count = max(len(sample.fitted), round(PATCHES * settings.effort))
+        patches += cut_patches(teacher, sample.fitted, student.elements, student.radial.cutoff, count, random)
     with threadpool_limits(1, "blas"):  # the products are too small to share, and their bits would vary
         student.fit(patches, round(FIT_STEPS * settings.effort), random)
     native.write(student.model(f"distilled (teacher {teacher.engines.title})"), output)
 
     fast = Evaluator(output, {name: keywords[name] for name in ("device", "threads", "allow")})
     print(f"Wrote {output}, for {' '.join(student.elements)}")
-    _report_errors(fast, sample.kept_out)
-    _report_trial(trial.run(teacher, fast, sample.kept_out[0].atoms, settings.temperature, settings.effort), output)
+    kept_out = [frame for sample in samples for frame in sample.kept_out]
+    _report_errors(fast, kept_out)
+    _report_trial(trial.run(teacher, fast, kept_out[0].atoms, settings.temperature, settings.effort), output)
 
 
 def _check_output(output: Path, sources: Sequence[Path]) -> None:
@@ -95,7 +104,7 @@ def _report_trial(runs: Sequence[trial.Run], output: Path) -> None:
         print("\nFor averages alone, and faster:" if is_heavy else "\nFor dynamics and averages:")
         print(f"  pair_style ani mts {run.interval} fast {quoted(output)}")
         if is_heavy:
-            print(f"  ani/repartition all {run.hydrogen_mass}")
+            print(f"  ani/repartition all {run.hydrogen_mass}  # with a Langevin thermostat, so that no solute heats up")
         print(f"  timestep {run.timestep}  # or {run.timestep / 1000} in metal units")
     if not chosen:
         print("\nNo setting kept the energy as well as plain dynamics. Try a higher --effort, or run without mts.")
