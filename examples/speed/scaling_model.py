@@ -18,7 +18,7 @@ def step_seconds(atoms: float, nodes: int, args: argparse.Namespace) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
-    parser.add_argument("--atom", type=float, default=8.4e-6, help="measured: seconds per owned atom and step")
+    parser.add_argument("--atom", type=float, default=6.9e-6, help="measured: seconds per owned atom and step")
     parser.add_argument("--ghost", type=float, default=2.1e-8, help="measured: seconds per ghost and step")
     parser.add_argument("--fixed", type=float, default=1e-4, help="measured: seconds a step to read the weights")
     parser.add_argument("--density", type=float, default=0.1, help="atoms per cubic angstrom")
