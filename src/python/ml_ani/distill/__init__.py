@@ -104,7 +104,7 @@ def _report_trial(runs: Sequence[trial.Run], output: Path) -> None:
         print("\nFor averages alone, and faster:" if is_heavy else "\nFor dynamics and averages:")
         print(f"  pair_style ani mts {run.interval} fast {quoted(output)}")
         if is_heavy:
-            print(f"  ani/repartition all {run.hydrogen_mass}  # with a Langevin thermostat, so that no solute heats up")
+            print(f"  ani/repartition all {run.hydrogen_mass}  # with a Langevin thermostat, or a solute may heat up")
         print(f"  timestep {run.timestep}  # or {run.timestep / 1000} in metal units")
     if not chosen:
         print("\nNo setting kept the energy as well as plain dynamics. Try a higher --effort, or run without mts.")
