@@ -59,6 +59,7 @@ void check_engine(LAMMPS* lmp, const ModelParts& style, Engine& active, Precisio
                       " of " + std::to_string(sample.population) + " atoms\n" +
                       table_row("check", "error", "allowed", "at atom", "result");
   Words failures;
+  bool passes_by_default = true;
   for (Comparison& comparison : comparisons) {
     keep_worst_rank(lmp, comparison);
     const double allowed = tolerance.value_or(default_tolerance(comparison, precision));
@@ -67,13 +68,15 @@ void check_engine(LAMMPS* lmp, const ModelParts& style, Engine& active, Precisio
     table += table_row(comparison.name, number_text(comparison.error, 2), number_text(allowed, 2),
                        comparison.error > 0 ? id : "-", passed ? "ok" : "FAILED");
     if (!passed) failures.push_back(comparison.name + ", at atom " + id);
+    passes_by_default &= comparison.error <= default_tolerance(comparison, precision);
   }
   if (lmp->comm->me == 0) utils::logmesg(lmp, table);
   if (failures.empty()) return;
-  throw ani::Error(
-      "failed: " + join(failures, "; ") +
-      ". Look for overlapping atoms there. Otherwise use 'precision double' or another device or "
-      "engine, and report this table with your hardware");
+  const char* advice = passes_by_default
+                           ? "The errors are normal for this precision: raise 'tolerance', or leave it out"
+                           : "Look for overlapping atoms there. Otherwise use 'precision double' or another "
+                             "device or engine, and report this table with your hardware";
+  throw ani::Error("failed: " + join(failures, "; ") + ". " + advice);
 }
 
 // Each of a GPU's paths is checked in place of the engine that chooses among them.

@@ -54,7 +54,8 @@ TEST_F(Check, VisitsEachInstanceOfAHybrid) {
 
 TEST_F(Check, AFailureNamesTheCheckAndTheAtom) {
   EXPECT_THAT(error_of(waters + tiny("precision single") + "ani/check tolerance 1e-12\n", {2}),
-              testing::ContainsRegex("forces against the reference, at atom [1-9]"));
+              AllOf(testing::ContainsRegex("forces against the reference, at atom [1-9]"),
+                    HasSubstr("raise 'tolerance'")));
 }
 
 TEST_F(Check, SeesPeriodicImages) {
